@@ -79,6 +79,11 @@ class Context(Workers):
         """The measures that patterns of this type have."""
         return {name: one for name, one in self.measures.items() if issubclass(kind, one.takes)}
 
+    def value_measure(self, patterns: Patterns) -> str | None:
+        """The measure that says what `patterns` are worth, if their items have values."""
+        known = self.measures_of(type(patterns)).values()
+        return next((m.name for m in known if m.needs_values and not m.obstacle(patterns)), None)
+
     def measure(self, patterns: Patterns, name: str) -> NDArray[Any]:
         """The named measure of each pattern."""
         known = self.measures_of(type(patterns))
@@ -86,10 +91,7 @@ class Context(Workers):
             raise PipelineError(
                 f"{patterns.kind} have no measure {quoted(name)}. {suggestion(name, known)}"
             )
-        if known[name].needs_whole_counts and patterns.scale != 1:
-            raise PipelineError(
-                f"the measure {quoted(name)} needs whole counts of baskets, and these "
-                f"{patterns.kind} have fractions, from fuzzy sets or a tree's gaps. Choose another."
-            )
+        if obstacle := known[name].obstacle(patterns):
+            raise PipelineError(f"the measure {quoted(name)} {obstacle}")
         with np.errstate(divide="ignore", invalid="ignore"):  # Infinity is a right answer.
             return known[name].formula(patterns)

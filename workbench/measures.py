@@ -27,6 +27,19 @@ class Measure:
     """Whether the formula treats counts as a sample of baskets, which fuzzy counts are not."""
     held_out: bool = False
     """Whether it needs `validate`. Reporters then show it without being asked."""
+    needs_values: bool = False
+    """Whether it needs the items' values. Where they are given, it leads the reports."""
+
+    def obstacle(self, patterns: Patterns) -> str | None:
+        """Why `patterns` cannot have this measure, as the end of a sentence that names it."""
+        if self.needs_whole_counts and patterns.scale != 1:
+            return (
+                f"needs whole counts of baskets, and these {patterns.kind} have fractions, "
+                "from fuzzy sets or a tree's gaps. Choose another."
+            )
+        if self.needs_values and patterns.item_values is None:
+            return "needs the value of each line. Set `value` on the encoder `long`."
+        return None
 
 
 def _core(name: str, meaning: str, high: float, takes: type) -> Measure:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from workbench.data.transactions import Transactions
 
 _SHORT = 25  # Up to here, the order that a filter gave is taken as the user's own choice.
+_PER_ITEM = {"count": "item_counts", "value": "item_values"}  # Saved beside the labels.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -55,6 +56,8 @@ class Patterns(Result):
     """Under `validate`: the same counts in the baskets that the miner never saw."""
     columns: tuple[str, ...] = ()
     """As `Transactions.columns`. Miners fill it in."""
+    item_values: Floats | None = None
+    """As `Transactions.item_values`. Miners fill it in."""
 
     def __post_init__(self) -> None:
         for name in self.count_names:
@@ -240,7 +243,8 @@ class Patterns(Result):
         for name, side in self.sides.items():
             columns[name] = pa.LargeListArray.from_arrays(side.offsets, side.ids)
         facts = {"total": self.total, "scale": self.scale, "ordered": self.ordered}
-        per_item = {} if self.item_counts is None else {"count": self.item_counts}
+        per_item = {name: getattr(self, field) for name, field in _PER_ITEM.items()}
+        per_item = {name: values for name, values in per_item.items() if values is not None}
         return {
             "columns": pa.table({"column": pa.array(self.columns, pa.string())}),
             "patterns": pa.table(columns),
@@ -254,8 +258,8 @@ class Patterns(Result):
         labels = Labels(tables["labels"]["label"].combine_chunks())
         fields = tables["facts"].to_pylist()[0]
         fields |= {name: tables["patterns"][name].to_numpy() for name in cls.count_names}
-        if "count" in tables["labels"].column_names:
-            fields["item_counts"] = tables["labels"]["count"].to_numpy()
+        for name in _PER_ITEM.keys() & tables["labels"].column_names:
+            fields[_PER_ITEM[name]] = tables["labels"][name].to_numpy()
         for name in cls.side_names:
             lists = tables["patterns"][name].combine_chunks()
             offsets = lists.offsets.to_numpy()

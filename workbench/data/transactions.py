@@ -18,7 +18,7 @@ from workbench.data.mentions import Mentions
 from workbench.data.result import Selection, rows_of
 from workbench.data.spelling import Case, Spellings
 from workbench.errors import InputError
-from workbench.kernels import NONE, Counts, Flags, Ids, frozen
+from workbench.kernels import NONE, Counts, Flags, Floats, Ids, frozen
 
 # Up to here a float holds every whole number, so that each measure is one exact division.
 LARGEST_TOTAL = 2**53
@@ -46,6 +46,8 @@ class Transactions:
     """A row for each two items that never share a pattern, such as an item and its own group."""
     columns: tuple[str, ...] = ()
     """The columns of which a basket has one value at most, as an item `Column=value`."""
+    item_values: Floats | None = None
+    """For each label, the median value of its lines; NaN where no line has one."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "weights", frozen(self.weights, np.int64))

@@ -117,8 +117,12 @@ class ItemsetMiner(Miner):
 
     def find(self, transactions: Transactions, context: Context) -> Patterns:
         """The patterns that the options ask for."""
-        patterns = self._patterns(transactions, context)
-        return replace(patterns, item_counts=transactions.item_counts, columns=transactions.columns)
+        return replace(
+            self._patterns(transactions, context),
+            item_counts=transactions.item_counts,
+            item_values=transactions.item_values,
+            columns=transactions.columns,
+        )
 
     def _patterns(self, transactions: Transactions, context: Context) -> Patterns:
         request = Request(self.least_count(transactions), self.max_length, self.max_patterns)

@@ -20,17 +20,18 @@ class MeasureReporter(Reporter):
     """Measures to show after the usual ones, or `all`."""
 
     def measure_names(self, patterns: Patterns, context: Context) -> list[str]:
-        """The core measures, any held-out ones, then those asked for that `patterns` have."""
+        """The core measures, any value and held-out ones, then those asked for that apply."""
         known = context.measures_of(type(patterns))
         held_out = [name for name, one in known.items() if one.held_out]
         known = {name: one for name, one in known.items() if not one.held_out}
         asked = [name for name in self.measures if name in known]
-        if patterns.scale != 1 and known.keys() <= set(asked):  # `all` means all that apply.
-            asked = [name for name in asked if not known[name].needs_whole_counts]
+        if known.keys() <= set(asked):  # `all` means all that apply.
+            asked = [name for name in asked if not known[name].obstacle(patterns)]
         # In the order of the core measures that they repeat, and any others after them.
         repeated = [f"holdout_{name}" for name in patterns.core_measures]
         unasked = [name for name in repeated + held_out if name in held_out and patterns.held_out]
-        return list(dict.fromkeys([*patterns.core_measures, *unasked, *asked]))
+        worth = filter(None, [context.value_measure(patterns)])
+        return list(dict.fromkeys([*patterns.core_measures, *worth, *unasked, *asked]))
 
     def chunks(
         self, patterns: Patterns, context: Context
