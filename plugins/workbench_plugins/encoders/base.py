@@ -24,10 +24,18 @@ from workbench import (
 from workbench.kernels import Counts, Floats, Ids, offsets_of
 from workbench.options import OneOrMore
 from workbench.wording import quoted
-from workbench_plugins.encoders.absent import completed, refuse_renamed
+from workbench_plugins.encoders.absent import completed, present_columns, refuse_renamed
+from workbench_plugins.encoders.attributes import OnConflict, attributes_of
 from workbench_plugins.encoders.matching import matching, offer
 
 State = dict[str, Any]
+
+
+class Lines(NamedTuple):
+    """The basket and the item of each row, in a table that has several rows a basket."""
+
+    baskets: tables.Column
+    items: tables.Column
 
 
 class TypedBaskets(NamedTuple):
@@ -35,6 +43,8 @@ class TypedBaskets(NamedTuple):
 
     mentions: Mentions
     ids: pa.Array | None = None
+    lines: Lines | None = None
+    """Not given if each row of the table is a basket."""
 
 
 def grouped(baskets: Ids | Counts, codes: Ids | Counts, size: int, texts: pa.Array) -> Mentions:
@@ -62,6 +72,8 @@ class BasketEncoder(Encoder):
     """Labels that differ only in letter case: `auto` merges ordinary words of 3 letters or more."""
     ignore: OneOrMore[str] = Field(default=[])
     """Labels that are not items, in which `*` stands for any text. Their baskets still count."""
+    keep: OneOrMore[str] = Field(default=[])
+    """Columns to carry as facts about each basket, such as a country for a miner's `by`."""
 
     @abstractmethod
     def baskets(self, table: pd.DataFrame, state: State, context: Context) -> TypedBaskets:
@@ -97,13 +109,31 @@ class BasketEncoder(Encoder):
         """The baskets to learn from."""
         return transactions
 
+    @property
+    def conflict_rule(self) -> OnConflict:
+        """What to do when the rows of a basket disagree on a kept column."""
+        return "error"
+
+    def _attributes(
+        self, table: pd.DataFrame, typed: TypedBaskets, context: Context, *, new: bool = False
+    ) -> pd.DataFrame | None:
+        names, rule = self.keep, self.conflict_rule
+        if new:  # A saved run's options cannot be changed, so nothing here may refuse new data.
+            names, rule = present_columns(table, names), "first" if rule == "error" else rule
+        baskets = typed.lines.baskets if typed.lines else None
+        return attributes_of(table, names, baskets, self.case, rule, context) if names else None
+
     def fit(self, table: pd.DataFrame, context: Context) -> State:
         return self.fit_transform(table, context)[0]
 
     def fit_transform(self, table: pd.DataFrame, context: Context) -> tuple[State, Transactions]:
         state = self.learn(table, context)
-        mentions, ids = self.baskets(table, state, context)
-        transactions = replace(self.settle(table, mentions, state), basket_ids=ids)
+        typed = self.baskets(table, state, context)
+        transactions = replace(
+            self.settle(table, typed.mentions, state),
+            basket_ids=typed.ids,
+            attributes=self._attributes(table, typed, context),
+        )
         state = state | {"labels": list(transactions.labels)}
         state |= self.name_items(table, transactions, state)
         transactions = self.shown(transactions, state)
@@ -112,22 +142,25 @@ class BasketEncoder(Encoder):
             near = offer(pattern, transactions.labels)
             context.note(f"`ignore` names {quoted(pattern)}, which no item matches. {near}")
         transactions = relabelled(transactions, dict.fromkeys(state["ignored"]))
-        return state, self.choose(transactions, mentions, context)
+        return state, self.choose(transactions, typed.mentions, context)
 
     def transform(self, table: pd.DataFrame, state: State, context: Context) -> Transactions:
-        return self._as_trained(table, self.baskets(table, state, context), state, None)
+        typed = self.baskets(table, state, context)
+        transactions = self._as_trained(table, typed, state, None)
+        return replace(transactions, attributes=self._attributes(table, typed, context, new=True))
 
     def transform_held_out(
         self, table: pd.DataFrame, state: State, context: Context
     ) -> Transactions:
         typed = self.baskets(table, state, context)
         transactions = self._as_trained(table, typed, state, self.weights(table))
+        transactions = replace(transactions, attributes=self._attributes(table, typed, context))
         return self.choose(transactions, typed.mentions, context)
 
     def _as_trained(
         self, table: pd.DataFrame, typed: TypedBaskets, state: State, weights: Floats | None
     ) -> Transactions:
-        mentions, ids = typed
+        mentions, ids, _ = typed
         mentions = mentions.renamed(self.respell(table, mentions, state).merged)
         transactions = Transactions.from_mentions(mentions, weights=weights, case="keep")
         transactions = self.shown(replace(transactions, basket_ids=ids), state)
@@ -185,23 +218,26 @@ class ColumnsEncoder(RowEncoder):
     """A row encoder that makes items of many columns."""
 
     columns: OneOrMore[str] | None = None
-    """The columns that give items. All the others if not given."""
+    """The columns that give items. If not given, all but `id`, `weight` and those of `keep`."""
     exclude: OneOrMore[str] = Field(default=[])
     """Columns that give no items."""
 
     def columns_read(self, read_later: frozenset[str] | None) -> Collection[str] | None:
-        return None if self.columns is None else [*self.columns, *self.exclude, *self.own_columns]
+        if self.columns is None:
+            return None
+        return [*self.columns, *self.exclude, *self.own_columns, *self.keep]
 
     def learn(self, table: pd.DataFrame, context: Context) -> State:
         return {"columns": self.item_columns(table, context)}
 
     def transform(self, table: pd.DataFrame, state: State, context: Context) -> Transactions:
-        refuse_renamed(table, state["columns"], self.exclude + self.own_columns)
+        refuse_renamed(table, state["columns"], self.exclude + self.own_columns + self.keep)
         return super().transform(completed(table, state["columns"], context), state, context)
 
     def item_columns(self, table: pd.DataFrame, context: Context) -> list[str]:
         """The columns of the training data that give items."""
-        unused = set(tables.find_columns(table, self.exclude + self.own_columns))
+        kept = self.keep if self.columns is None else []
+        unused = set(tables.find_columns(table, self.exclude + self.own_columns + kept))
         chosen = table.columns if self.columns is None else tables.find_columns(table, self.columns)
         if not (names := [str(name) for name in dict.fromkeys(chosen) if name not in unused]):
             raise InputError("no column is left to give items.")

@@ -2,11 +2,9 @@
 
 from collections import Counter
 
-import numpy as np
-import pandas as pd
-
 from workbench import Labels, tables
 from workbench.kernels import NONE, Ids
+from workbench_plugins.encoders.tallies import commonest
 
 
 def commonest_names(codes: Labels, items: Ids, names: tables.Column) -> dict[str, str]:
@@ -14,11 +12,8 @@ def commonest_names(codes: Labels, items: Ids, names: tables.Column) -> dict[str
     texts, name_ids = Labels.collect(names.texts)
     of_rows = names.spread(name_ids, NONE)
     both = (items != NONE) & (of_rows != NONE)
-    places, pairs = pd.factorize(items[both].astype(np.int64) * len(texts) + of_rows[both])
-    item, name = np.divmod(pairs, max(len(texts), 1))
-    order = np.lexsort((name, -np.bincount(places), item))
-    best = order[np.unique(item[order], return_index=True)[1]]
-    found = zip(codes.arrow.take(item[best]), texts.arrow.take(name[best]), strict=True)
+    best = commonest(items[both], of_rows[both], len(codes))
+    found = zip(codes.arrow.filter(best != NONE), texts.arrow.take(best[best != NONE]), strict=True)
     return {code.as_py(): text.as_py() for code, text in found}
 
 

@@ -15,7 +15,15 @@ from workbench import Context, Mentions, Transactions, tables
 from workbench.kernels import NONE, Ids
 from workbench.options import OneOrMore, Positive
 from workbench.wording import counted, named
-from workbench_plugins.encoders.base import BasketEncoder, State, TypedBaskets, grouped, relabelled
+from workbench_plugins.encoders.attributes import OnConflict
+from workbench_plugins.encoders.base import (
+    BasketEncoder,
+    Lines,
+    State,
+    TypedBaskets,
+    grouped,
+    relabelled,
+)
 from workbench_plugins.encoders.item_names import commonest_names, told_apart
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
@@ -37,10 +45,16 @@ class Long(BasketEncoder):
     missing_id: Literal["fill", "drop"] | None = None
     """Rows without an id: `fill` gives each the id above it, as under merged cells, and `drop`
     leaves them out. If not given they are left out, unless the ids look like merged cells."""
+    on_conflict: OnConflict = "error"
+    """Which value a basket gets when its rows disagree on a column of `keep`."""
+
+    @property
+    def conflict_rule(self) -> OnConflict:
+        return self.on_conflict
 
     def columns_read(self, read_later: frozenset[str] | None) -> Collection[str]:
         names = [] if self.item_name is None else [self.item_name]
-        return [*self.transaction, self.item, *_PLACEHOLDER.findall(self.item), *names]
+        return [*self.transaction, self.item, *_PLACEHOLDER.findall(self.item), *names, *self.keep]
 
     def baskets(self, table: pd.DataFrame, state: State, context: Context) -> TypedBaskets:
         *keys, items = context.map(
@@ -54,7 +68,8 @@ class Long(BasketEncoder):
             empty = named([key.name for key in keys if NONE in key.codes], "or")
             context.drop(int((~placed).sum()), f"{empty} is empty")
             baskets, codes = baskets[placed], codes[placed]
-        return TypedBaskets(grouped(baskets, codes, len(ids.texts), items.texts), ids.texts)
+        mentions = grouped(baskets, codes, len(ids.texts), items.texts)
+        return TypedBaskets(mentions, ids.texts, Lines(ids, items))
 
     def baskets_of_rows(self, table: pd.DataFrame) -> Ids:
         keys = list(tables.columns(table, self.transaction))

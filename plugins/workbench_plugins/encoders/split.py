@@ -123,19 +123,19 @@ class Split(RowEncoder):
     name: ClassVar[str] = "split"
     example: ClassVar = {"column": "tags"}
     column: str | None = None
-    """The column of lists. It may be left out if there is no other, `id` and `weight` aside."""
+    """The column of lists. It may be left out if the others are in `id`, `weight` or `keep`."""
     separator: ChoiceSeparator | None = None
     """What stands between items. If not given, it is found among `;`, `,` and `|`."""
 
     def columns_read(self, read_later: frozenset[str] | None) -> Collection[str] | None:
-        return None if self.column is None else [self.column, *self.own_columns]
+        return None if self.column is None else [self.column, *self.own_columns, *self.keep]
 
     def learn(self, table: pd.DataFrame, context: Context) -> State:
         name = self._only_column(table) if self.column is None else self.column
         return {"column": name, "separator": self.separator or find_separator(table, name)}
 
     def _only_column(self, table: pd.DataFrame) -> str:
-        own = tables.find_columns(table, self.own_columns)
+        own = tables.find_columns(table, self.own_columns + self.keep)
         if len(names := [str(name) for name in table.columns if name not in own]) != 1:
             among = f": {named(names, 'or')}" if names else ""
             raise InputError(f"set `column` to the one that lists the items{among}.")

@@ -59,4 +59,5 @@ def nested(rows: Transactions, degrees: Counts, scale: int) -> Transactions:
         item_counts=counts,
         scale=scale,
         basket_ids=row_ids.take(row_of),
+        attributes=None if rows.attributes is None else rows.attributes.iloc[row_of],
     )
