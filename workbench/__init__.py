@@ -1,7 +1,8 @@
 """A plugin-based data-mining workbench.
 
 The public names are this package's own, and those of `workbench.mining`, `workbench.options`,
-`workbench.tables`, `workbench.kernels`, `workbench.wording` and `workbench.testing`.
+`workbench.tables`, `workbench.kernels`, `workbench.chance`, `workbench.wording` and
+`workbench.testing`.
 """
 
 import importlib

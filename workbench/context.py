@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from workbench.constraints import Constraint
 from workbench.data.patterns import Patterns
-from workbench.data.workers import Workers
 from workbench.errors import PipelineError
 from workbench.events import Event
 from workbench.measures import CORE_MEASURES, Measure
 from workbench.outputs import Outputs
 from workbench.wording import counted, quoted, suggestion
+from workbench.workers import Workers
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from workbench.api import check, load, mine, run
 from workbench.constraints import Constraint
 from workbench.context import Context
 from workbench.data.cases import Cases, Fold
+from workbench.data.differences import Differences
+from workbench.data.groups import Groups
 from workbench.data.item_lists import ItemLists
 from workbench.data.itemsets import Itemsets
 from workbench.data.labels import Labels
@@ -30,10 +32,12 @@ __all__ = [
     "Cases",
     "Constraint",
     "Context",
+    "Differences",
     "Encoder",
     "Event",
     "Filter",
     "Fold",
+    "Groups",
     "InputError",
     "ItemLists",
     "ItemsetMiner",

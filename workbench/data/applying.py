@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from workbench.data.offers import find_offers
 from workbench.data.spelling import Case
 from workbench.data.transactions import Transactions
-from workbench.data.workers import Workers
 from workbench.errors import PipelineError
 from workbench.kernels import Counts
 from workbench.wording import named, quoted
+from workbench.workers import Workers
 
 if TYPE_CHECKING:
     from workbench.data.rules import Rules

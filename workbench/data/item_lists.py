@@ -92,6 +92,12 @@ class ItemLists:
         ids = np.sort(np.concatenate(keys)).astype(np.int32)
         return ItemLists(self.offsets + other.offsets, ids, self.labels)
 
+    def joined(self, *others: "ItemLists") -> "ItemLists":
+        """These lists and then those of `others`, which have the same labels."""
+        sizes = np.concatenate([part.sizes for part in (self, *others)])
+        ids = np.concatenate([part.ids for part in (self, *others)])
+        return ItemLists(offsets_of(sizes), ids, self.labels)
+
     def to_arrow(self) -> pa.LargeListArray:
         """Lists of labels that share this object's memory."""
         items = pa.DictionaryArray.from_arrays(self.ids, self.labels.arrow, safe=False)

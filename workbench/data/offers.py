@@ -17,7 +17,6 @@ from workbench.data.counting import mark_baskets
 from workbench.data.item_lists import ItemLists
 from workbench.data.labels import Labels
 from workbench.data.spelling import Case, Spellings
-from workbench.data.workers import Workers
 from workbench.kernels import (
     NONE,
     Counts,
@@ -31,6 +30,7 @@ from workbench.kernels import (
     offsets_of,
     popcount,
 )
+from workbench.workers import Workers
 
 _BLOCK_WORDS = 64
 _BITSET_WORDS = 1 << 21  # 16 MB for all the items of a block.

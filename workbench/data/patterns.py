@@ -1,9 +1,10 @@
 """What itemsets and rules share: rows of item lists with counts, to select, rank and show."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -13,7 +14,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from workbench.data import notebook
+from workbench.data.differences import Differences, differences_of
 from workbench.data.findings import distinct_rows
+from workbench.data.groups import Groups
 from workbench.data.held_out import HeldOut
 from workbench.data.item_lists import ItemLists
 from workbench.data.labels import Labels
@@ -21,8 +24,9 @@ from workbench.data.result import ROWS_IN_REPR, Result, Selection, rows_of
 from workbench.data.sentences import Phrase
 from workbench.data.soundness import verify_patterns
 from workbench.errors import PipelineError
-from workbench.kernels import Counts, Flags, Floats, Ids, frozen
+from workbench.kernels import NONE, Counts, Flags, Floats, Ids, frozen
 from workbench.wording import counted
+from workbench.workers import Workers
 
 if TYPE_CHECKING:
     from workbench.data.transactions import Transactions
@@ -58,6 +62,8 @@ class Patterns(Result):
     """As `Transactions.columns`. Miners fill it in."""
     item_values: Floats | None = None
     """As `Transactions.item_values`. Miners fill it in."""
+    groups: Groups | None = None
+    """Under `by`: the same counts in each group of baskets."""
 
     def __post_init__(self) -> None:
         for name in self.count_names:
@@ -72,6 +78,16 @@ class Patterns(Result):
     def labels(self) -> Labels:
         """Every item of the data, frequent or not."""
         return self.sides[self.side_names[0]].labels
+
+    @property
+    def all_counts(self) -> dict[str, Counts]:
+        """The counts from which every measure derives, by their `count_names`."""
+        return {name: getattr(self, name) for name in self.count_names}
+
+    def keys(self) -> pa.Array:
+        """A byte string for each pattern that no other has."""
+        sides = (side.sort_keys() for side in self.sides.values())
+        return pc.binary_join_element_wise(*sides, pa.scalar(b"\xff", pa.large_binary()))
 
     def all_items(self) -> ItemLists:
         """Each pattern's items, whichever side they are on."""
@@ -105,17 +121,31 @@ class Patterns(Result):
             self.kind: len(self),
             "baskets": self.total // self.scale,
             **({"held_out_baskets": held.total // held.scale} if (held := self.held_out) else {}),
+            **({"groups": len(self.groups)} if self.groups else {}),
             "items": len(self.labels),
             "by_length": {str(size): many for size, many in enumerate(by_length) if many},
         }
 
     def evaluate(self, held_out: "Transactions") -> HeldOut:
         """Each pattern's counts in other baskets."""
-        counts = {"counts": held_out.count(self.all_items())}
-        for name, side in self.sides.items():
-            if f"{name}_counts" in self.count_names:
-                counts[f"{name}_counts"] = held_out.count(side)
-        return HeldOut(counts, held_out.total, held_out.scale)
+        return HeldOut(self.counter()(held_out), held_out.total, held_out.scale)
+
+    def counter(self) -> Callable[["Transactions"], dict[str, Counts]]:
+        """A function that gives `all_counts` as they are in any baskets."""
+        sides = {f"{name}_counts": side for name, side in self.sides.items()}
+        lists = {"counts": self.all_items(), **sides}
+        return lambda baskets: {name: baskets.count(lists[name]) for name in self.count_names}
+
+    def recounted(
+        self,
+        counts: Mapping[str, Counts],
+        total: int,
+        item_counts: Counts | None = None,
+        groups: Groups | None = None,
+    ) -> Self:
+        """The same patterns with the counts that they have in other baskets."""
+        fields: dict[str, Any] = {"item_counts": item_counts, "groups": groups, **counts}
+        return replace(self, total=total, held_out=None, **fields)
 
     def validated(self, evaluations: Sequence[HeldOut]) -> Self:
         (held_out,) = evaluations
@@ -126,8 +156,36 @@ class Patterns(Result):
         """The same patterns with their held-out counts, so that any measure can be taken there."""
         if (held := self.held_out) is None:
             raise PipelineError(f"these {self.kind} were mined without `validate: holdout`.")
-        fields: dict[str, Any] = {"total": held.total, "scale": held.scale, **held.counts}
-        return replace(self, held_out=None, item_counts=None, **fields)
+        return replace(self.recounted(held.counts, held.total), scale=held.scale)
+
+    def _grouped(self) -> Groups:
+        if self.groups is None:
+            raise PipelineError(f"these {self.kind} were mined without `by`.")
+        return self.groups
+
+    def in_group(self, group: int | str) -> Self:
+        """All the patterns with their counts in one group, which is given by name or number."""
+        groups = self._grouped()
+        place = groups.place_of(group)
+        counts = {name: own[:, place] for name, own in groups.counts.items()}
+        return self.recounted(counts, int(groups.totals[place]), groups.item_counts[:, place])
+
+    def found_in(self, group: int | str) -> Self:
+        """One group's own result: what a separate run on its baskets gives."""
+        groups = self._grouped()
+        places = groups.places[:, groups.place_of(group)]
+        rows = np.flatnonzero(places != NONE)
+        own = self.in_group(group)[rows[np.argsort(places[rows])]]
+        return replace(own, ordered=groups.in_order)
+
+    def in_every_group(self, measure: Callable[[Self], NDArray[Any]]) -> NDArray[Any]:
+        """A `measure` with a row for each pattern and a column for each group."""
+        with np.errstate(invalid="ignore"):  # A rule that covers nothing has no confidence.
+            return np.column_stack([measure(self.in_group(g)) for g in range(len(self._grouped()))])
+
+    def differences(self, workers: Workers | None = None) -> Differences:
+        """The shares and confidences in which groups differ by more than chance explains."""
+        return differences_of(self, self._grouped(), workers or Workers())
 
     def ranked(self) -> Self:
         """In the order that a filter gave, or else the strongest first and then by text."""
@@ -196,16 +254,16 @@ class Patterns(Result):
         """Pairs of items that these patterns show to go closely together, both ways round."""
         return np.empty(0, np.int32), np.empty(0, np.int32)
 
-    def joined(self, other: Self) -> Self:
-        """These patterns and then `other`'s, which come from the same baskets."""
-        fields: dict[str, Any] = {"ordered": False}
-        fields["held_out"] = self.held_out and other.held_out and self.held_out + other.held_out
+    def joined(self, *others: Self) -> Self:
+        """These patterns and then those of `others`, which come from the same baskets."""
+        parts = (self, *others)
+        held = [part.held_out for part in parts if part.held_out]
+        fields: dict[str, Any] = {"ordered": False, "groups": None}
+        fields["held_out"] = reduce(HeldOut.__add__, held) if len(held) == len(parts) else None
         for name, side in self.sides.items():
-            more = other.sides[name]
-            offsets = np.append(side.offsets, more.offsets[1:] + side.offsets[-1])
-            fields[name] = ItemLists(offsets, np.append(side.ids, more.ids), side.labels)
+            fields[name] = side.joined(*(other.sides[name] for other in others))
         for name in self.count_names:
-            fields[name] = np.append(getattr(self, name), getattr(other, name))
+            fields[name] = np.concatenate([getattr(part, name) for part in parts])
         return replace(self, **fields)
 
     def reordered(self, rows: Selection) -> Self:
@@ -217,7 +275,7 @@ class Patterns(Result):
         return pa.table(self._columns(text))
 
     def to_pandas(self, *, text: bool = False) -> pd.DataFrame:
-        """A row a pattern, with the sides as Arrow lists of labels.
+        """A row a pattern, with the sides as Arrow lists of labels. Under `by`, one a group too.
 
         pandas cannot sort, group or merge on lists; `text=True` gives each side as `{a, b}`.
         """
@@ -225,12 +283,21 @@ class Patterns(Result):
         for name in self.side_names:
             side = columns[name]
             columns[name] = side.to_pandas() if text else pd.arrays.ArrowExtensionArray(side)
+        if self.groups:
+            columns["group"] = columns["group"].to_pandas()
         columns["count"] = columns["count"].copy()  # The frame is the caller's to edit.
         return pd.DataFrame(columns, copy=False)
 
     def _columns(self, text: bool) -> dict[str, Any]:
         sides = self.sides.items()
         columns = {name: side.to_text() if text else side.to_arrow() for name, side in sides}
+        if groups := self.groups:
+            rows, group = np.divmod(np.arange(groups.places.size), len(groups))
+            columns = {name: side.take(rows) for name, side in columns.items()}
+            columns["group"] = pa.array(groups.names, pa.large_string()).take(group)
+            for name in self.core_measures:
+                columns[name] = self.in_every_group(attrgetter(name)).ravel()
+            return columns | {"found": groups.found.ravel()}
         columns |= {name: getattr(self, name) for name in self.core_measures}
         if self.held_out:
             with np.errstate(invalid="ignore"):  # A rule that covers nothing has no confidence.
@@ -239,7 +306,7 @@ class Patterns(Result):
         return columns
 
     def to_tables(self) -> dict[str, pa.Table]:
-        columns = {name: getattr(self, name) for name in self.count_names}
+        columns = self.all_counts
         for name, side in self.sides.items():
             columns[name] = pa.LargeListArray.from_arrays(side.offsets, side.ids)
         facts = {"total": self.total, "scale": self.scale, "ordered": self.ordered}
@@ -251,6 +318,7 @@ class Patterns(Result):
             "labels": pa.table({"label": self.labels.arrow, **per_item}),
             "facts": pa.Table.from_pylist([facts]),
             **(self.held_out.to_tables() if self.held_out else {}),
+            **(self.groups.to_tables() if self.groups else {}),
         }
 
     @classmethod
@@ -265,7 +333,9 @@ class Patterns(Result):
             offsets = lists.offsets.to_numpy()
             fields[name] = ItemLists(offsets - offsets[0], lists.flatten().to_numpy(), labels)
         fields["columns"] = tuple(tables["columns"]["column"].to_pylist())
-        return cls(**fields, held_out=HeldOut.from_tables(tables))
+        return cls(
+            **fields, held_out=HeldOut.from_tables(tables), groups=Groups.from_tables(tables)
+        )
 
     def verify(self) -> None:
         verify_patterns(self)
@@ -276,7 +346,8 @@ class Patterns(Result):
     def __getitem__(self, selection: Selection) -> Self:
         rows = rows_of(selection, len(self))
         fields: dict[str, Any] = {name: side.take(rows) for name, side in self.sides.items()}
-        fields |= {name: getattr(self, name)[rows] for name in self.count_names}
+        fields |= {name: own[rows] for name, own in self.all_counts.items()}
+        fields["groups"] = self.groups and self.groups.take(rows)
         return replace(self, held_out=self.held_out and self.held_out.take(rows), **fields)
 
     def _repr_html_(self) -> str:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.data.item_lists import ItemLists
-from workbench.data.workers import Workers
 from workbench.kernels import (
     Counts,
     Flags,
@@ -26,6 +25,7 @@ from workbench.kernels import (
     kernel,
     table_size,
 )
+from workbench.workers import Workers
 
 _NODE = np.dtype(
     [

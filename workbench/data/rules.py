@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from workbench.chance import DEVIATIONS_TO_95, wilson_interval
 from workbench.data import mlxtend_frames
 from workbench.data.applying import Ranking, offers_table
 from workbench.data.item_lists import ItemLists
@@ -15,9 +16,9 @@ from workbench.data.redundancy import best_simpler_scores, redundant_rules
 from workbench.data.sentences import Phrase, rule_phrases
 from workbench.data.spelling import Case
 from workbench.data.transactions import Transactions
-from workbench.data.workers import Workers
 from workbench.errors import InputError
 from workbench.kernels import Counts, Flags, Floats, Ids
+from workbench.workers import Workers
 
 _CLOSE = 0.4  # The correlation (phi) above which two items are companions.
 
@@ -73,11 +74,9 @@ class Rules(Patterns):
         counts = rule.count[0], rule.lhs_counts[0] / self.scale
         return rule_phrases(rule.lhs[0], rule.rhs[0], *counts, rule.lift[0], self.noun)
 
-    def confidence_interval(self, deviations: float = 1.959963984540054) -> tuple[Floats, Floats]:
+    def confidence_interval(self, deviations: float = DEVIATIONS_TO_95) -> tuple[Floats, Floats]:
         """Wilson's score interval for each confidence; 95% unless `deviations` says otherwise."""
-        share, pull = self.confidence, deviations**2 * self.scale / self.lhs_counts
-        reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-        return (share + pull / 2 - reach) / (1 + pull), (share + pull / 2 + reach) / (1 + pull)
+        return wilson_interval(self.confidence, self.lhs_counts / self.scale, deviations)
 
     def redundant(self, scores: Floats, margin: float = 0, workers: Workers | None = None) -> Flags:
         """Which rules a simpler one with the same right side matches, to within `margin`."""

@@ -39,6 +39,27 @@ def itemset_phrases(items: Sequence[str], count: float, total: float, noun: str)
     ]
 
 
+def difference_phrases(
+    group: str,
+    lhs: Sequence[str],
+    rhs: Sequence[str],
+    own: tuple[float, float],
+    others: tuple[str, float],
+    noun: str,
+) -> list[Phrase]:
+    """`In France, of 54 baskets with a, 48 have b: 89%, against 41% in Spain`."""
+    (count, among), (other_group, other_rate) = own, others
+    return [
+        Phrase(f"In {group}, of {_of(among, noun)}{' with ' if lhs else ''}"),
+        *_items(lhs),
+        Phrase(f", {amount(count)} {_have(count)} "),
+        *_items(rhs),
+        Phrase(" together: " if rhs[1:] and not lhs else ": "),
+        Phrase(percent(count / among), "rate"),
+        Phrase(f", against {percent(other_rate)} in {other_group}"),
+    ]
+
+
 def _items(labels: Sequence[str]) -> list[Phrase]:
     joints = [*[", "] * (len(labels) - 2), " and "]
     phrases = [Phrase(label, "item") for label in labels[:1]]

@@ -6,7 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.data.groups import Groups
 from workbench.data.item_lists import ItemLists
+from workbench.kernels import NONE
 
 if TYPE_CHECKING:
     from workbench.data.patterns import Patterns
@@ -31,6 +33,20 @@ def verify_patterns(patterns: "Patterns") -> None:
     if patterns.held_out:
         _require(set(patterns.held_out.counts) == set(patterns.count_names), "counts are missing")
         _verify_counts(patterns.on_held_out, len(patterns))
+    if patterns.groups is not None:
+        _verify_groups(patterns, patterns.groups)
+
+
+def _verify_groups(patterns: "Patterns", groups: Groups) -> None:
+    shapes = {len(values) for values in (groups.by, groups.ordered, *groups.values)}
+    _require(len(shapes) == 1 and len(groups.values) == len(groups), "a group has no name")
+    _require(NONE <= groups.against < len(groups) and 0 < groups.alpha < 1, "a test is impossible")
+    _require(set(groups.counts) == set(patterns.count_names), "counts are missing")
+    _require(len(groups.places) == len(patterns), "counts are missing")
+    whole = patterns.item_counts is not None and len(groups.item_counts) == len(patterns.labels)
+    _require(whole, "counts are missing")
+    for group in range(len(groups)):
+        _verify_counts(patterns.in_group(group), len(patterns))
 
 
 def _verify_counts(patterns: "Patterns", rows: int) -> None:

@@ -19,13 +19,14 @@ from workbench.data.transactions import Transactions
 from workbench.errors import InputError, LimitError
 from workbench.kernels import Flags
 from workbench.mining.advice import explain_empty
+from workbench.mining.by_group import mine_by_group
 from workbench.mining.condensed import condensed_itemsets
 from workbench.mining.exclusion import without_pairs
 from workbench.mining.induction import RuleRequest, induce_rules
 from workbench.mining.request import DEFAULT_MAX_PATTERNS, Request, least_count
 from workbench.mining.rule_search import search_rules
 from workbench.mining.top import commonest, first_by_count
-from workbench.options import ItemPatterns, Positive, Share, Whole
+from workbench.options import ItemPatterns, OneOrMore, Positive, Share, Whole
 from workbench.steps import Miner
 
 MOST_PATTERNS = 2_000_000_000  # Rows are numbered in 32 bits.
@@ -48,7 +49,7 @@ class ItemsetMiner(Miner):
     min_support: Annotated[Share, Field(gt=0)] | None = None
     """The least share of the baskets that must hold all of a pattern's items."""
     min_count: Positive | None = None
-    """The least number of baskets that must hold all of a pattern's items."""
+    """The least number of baskets that must hold all of a pattern's items; 20 with `by`."""
     top_k: Positive | None = None
     """Keep only this many patterns, those of highest support."""
     min_confidence: Share = 0.8
@@ -68,6 +69,12 @@ class ItemsetMiner(Miner):
     """The fewest items in a pattern, both sides together."""
     max_length: Positive | None = None
     """The most items in a pattern, both sides together."""
+    by: OneOrMore[str] = Field(default=[])
+    """Kept columns that sort the baskets into groups, to be mined apart and compared."""
+    against: str | None = None
+    """With `by`: the group that each other is compared with. All other baskets if not given."""
+    alpha: Annotated[Share, Field(gt=0, lt=1)] = 0.05
+    """With `by`: the accepted chance of listing any difference where the groups are alike."""
     max_patterns: Annotated[Positive, Field(le=MOST_PATTERNS)] = DEFAULT_MAX_PATTERNS
     """The run fails rather than hold more itemsets, or make more rules, than this."""
     threads: Annotated[Positive, Field(le=1024)] | None = None
@@ -88,6 +95,8 @@ class ItemsetMiner(Miner):
                 )
         if self.target != "rules" and (self.lhs or self.rhs):
             raise ValueError("itemsets have no lhs or rhs. Use the filter `contains`.")
+        if self.against is not None and not self.by:
+            raise ValueError("`against` names a group, so say with `by` what makes the groups.")
         if self.max_length is not None and self.max_length < self.shortest:
             raise ValueError(
                 f"max_length is {self.max_length}, but the other options ask for "
@@ -110,6 +119,8 @@ class ItemsetMiner(Miner):
 
     def mine(self, transactions: Transactions, context: Context) -> Patterns:
         context = replace(context, threads=self.threads or context.threads)
+        if self.by:
+            return mine_by_group(self, transactions, context)
         patterns = self.find(transactions, context)
         if not len(patterns):
             context.note(explain_empty(self, transactions, context))

@@ -12,6 +12,7 @@ from workbench.data.result import Result
 from workbench.data.rules import Rules
 from workbench.discovery import CRASHES
 from workbench.errors import InputError, PipelineError
+from workbench.mining import ItemsetMiner
 from workbench.options import Null
 from workbench.pipeline.complaints import complaints
 from workbench.pipeline.plan import Placed, Plan, Route, type_name
@@ -135,7 +136,11 @@ class _Checker:
             if not issubclass(kind := miner.gives, Result):
                 continue
             gives = f"{placed.title}: {miner.step.name} gives {type_name(kind)}"
-            if kind.evaluate is Result.evaluate:
+            if isinstance(miner.step, ItemsetMiner) and miner.step.by:
+                self.fault(
+                    written[0][0], f"{gives} by group, which has tests of its own. Remove one."
+                )
+            elif kind.evaluate is Result.evaluate:
                 self.fault(written[0][0], f"{gives}, which held-out data cannot judge.")
             elif not (kind.refitted or placed.step.splits_once):
                 self.fault(written[0][0], f"{gives}, and each fold finds others. Use `holdout`.")

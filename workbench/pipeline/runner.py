@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numba.core.event
@@ -11,6 +12,7 @@ import pandas as pd
 
 from workbench.constraints import Constraint
 from workbench.context import Context
+from workbench.data.patterns import Patterns
 from workbench.data.result import Result
 from workbench.data.rules import Rules
 from workbench.data.spelling import notes_on_ids
@@ -18,6 +20,7 @@ from workbench.data.transactions import Transactions
 from workbench.discovery import CRASHES
 from workbench.errors import InputError, LimitError, WorkbenchError
 from workbench.events import Event
+from workbench.pipeline.group_filters import keep_in_each_group
 from workbench.pipeline.plan import Placed, Plan, Route, around_split, type_name
 from workbench.pipeline.provenance import checksumming, versions
 from workbench.pipeline.recipe import Recipe
@@ -170,7 +173,9 @@ class _Runner:
         with self.blaming(placed):
             result = _as_taken(placed.step, result)
         size, unit = size_of(result)
-        result = self.perform(placed, placed.step.keep, records, context, result)
+        grouped = isinstance(result, Patterns) and result.groups
+        keep = partial(keep_in_each_group, placed.step) if grouped else placed.step.keep
+        result = self.perform(placed, keep, records, context, result)
         if size and records[-1].size == 0:
             context.note(f"{placed.title} kept none of the {size:,} {unit}.")
         return result

@@ -198,8 +198,8 @@ class Apriori(CompiledMiner):
 
     @model_validator(mode="after")
     def _can_explain(self) -> Self:
-        if self.explain and (self.top_k or self.target not in ("rules", "itemsets")):
-            other = "top_k" if self.top_k else f"target: {self.target}"
+        if self.explain and (self.top_k or self.by or self.target not in ("rules", "itemsets")):
+            other = "top_k" if self.top_k else "by" if self.by else f"target: {self.target}"
             raise ValueError(
                 f"`explain` shows one search for all frequent itemsets, which `{other}` "
                 "does not make. Remove one of the two."
