@@ -52,6 +52,20 @@ def _known_measure(name: str, info: ValidationInfo) -> str:
     return name
 
 
+def _with_values(name: str, info: ValidationInfo) -> str:
+    if name in (info.context or {}).get("need_values", ()):
+        raise ValueError(
+            f"{quoted(name)} needs the value of each line. Set `value` on the encoder `long`."
+        )
+    return name
+
+
+def _each_with_values(names: list[str], info: ValidationInfo) -> list[str]:
+    """`all` means those that apply, so it is never refused."""
+    is_all = set(names).issuperset((info.context or {}).get("measures", ()))
+    return names if is_all else [_with_values(name, info) for name in names]
+
+
 def _known_view(name: str, info: ValidationInfo) -> str:
     known = (info.context or {}).get("views")
     if known is not None and name not in known:
@@ -79,10 +93,14 @@ Positive = Annotated[int, Field(ge=1, le=2**53), BeforeValidator(_from_exponent)
 ItemPatterns = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list)]
 """Item labels, in which `*` stands for any text."""
 
-MeasureName = Annotated[str, AfterValidator(_known_measure)]
+_Installed = Annotated[str, AfterValidator(_known_measure)]
+
+MeasureName = Annotated[_Installed, AfterValidator(_with_values)]
 """An installed measure that the step's input has."""
 
-MeasureNames = Annotated[list[MeasureName], BeforeValidator(_all_measures)]
+MeasureNames = Annotated[
+    list[_Installed], BeforeValidator(_all_measures), AfterValidator(_each_with_values)
+]
 """Such measures, or `all`."""
 
 ViewName = Annotated[str, AfterValidator(_known_view)]

@@ -219,6 +219,10 @@ class Encoder(Step):
         """If several rows make one basket: a number for each row's basket, or `NONE`."""
         return None
 
+    def gives_values(self) -> bool:
+        """Whether this step sets `Transactions.item_values`, which some measures need."""
+        return False
+
     def weighted_by(self) -> str | None:
         """The column that says how many cases each row stands for."""
         return None

@@ -97,6 +97,8 @@ def _measure_details(measure: Measure) -> Iterator[str]:
     yield f"  For {type_name(measure.takes)}, from {measure.low:g} to {measure.high:g}."
     if measure.needs_whole_counts:
         yield "  Not for fuzzy patterns, since it needs whole counts."
+    if measure.needs_values:
+        yield "  It needs `value` on the encoder `long`."
     yield _example(
         *["validate: holdout"] * measure.held_out,
         entries.pipeline_line("filter", "sort", {"by": measure.name}),

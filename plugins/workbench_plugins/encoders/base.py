@@ -27,6 +27,7 @@ from workbench.wording import quoted
 from workbench_plugins.encoders.absent import completed, present_columns, refuse_renamed
 from workbench_plugins.encoders.attributes import OnConflict, attributes_of
 from workbench_plugins.encoders.matching import matching, offer
+from workbench_plugins.encoders.values import pooled_values
 
 State = dict[str, Any]
 
@@ -62,7 +63,9 @@ def relabelled(transactions: Transactions, new_names: Mapping[str, str | None]) 
     old = transactions.items
     mentions = Mentions(old.offsets, old.ids, old.labels.arrow).renamed(new_names)
     items, counts = mentions.tidy(transactions.weights)
-    return replace(transactions, items=items, item_counts=counts)
+    each_once = Mentions.from_flat(np.ones(len(old.labels), np.int64), mentions.texts)
+    values = pooled_values(transactions, each_once, items.labels)
+    return replace(transactions, items=items, item_counts=counts, item_values=values)
 
 
 class BasketEncoder(Encoder):
@@ -123,6 +126,12 @@ class BasketEncoder(Encoder):
         baskets = typed.lines.baskets if typed.lines else None
         return attributes_of(table, names, baskets, self.case, rule, context) if names else None
 
+    def values_of(
+        self, table: pd.DataFrame, typed: TypedBaskets, chosen: Transactions, context: Context
+    ) -> Floats | None:
+        """What each label is worth, once the labels and the baskets are final."""
+        return None
+
     def fit(self, table: pd.DataFrame, context: Context) -> State:
         return self.fit_transform(table, context)[0]
 
@@ -142,7 +151,8 @@ class BasketEncoder(Encoder):
             near = offer(pattern, transactions.labels)
             context.note(f"`ignore` names {quoted(pattern)}, which no item matches. {near}")
         transactions = relabelled(transactions, dict.fromkeys(state["ignored"]))
-        return state, self.choose(transactions, typed.mentions, context)
+        chosen = self.choose(transactions, typed.mentions, context)
+        return state, replace(chosen, item_values=self.values_of(table, typed, chosen, context))
 
     def transform(self, table: pd.DataFrame, state: State, context: Context) -> Transactions:
         typed = self.baskets(table, state, context)

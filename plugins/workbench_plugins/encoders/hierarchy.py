@@ -16,6 +16,7 @@ from workbench.wording import counted, named, quoted
 from workbench_plugins.encoders.base import State
 from workbench_plugins.encoders.matching import matching, offer
 from workbench_plugins.encoders.taxonomy import Chain, Taxonomy, from_file, from_groups
+from workbench_plugins.encoders.values import pooled_values
 from workbench_plugins.loaders.text import Encoding
 
 
@@ -58,6 +59,11 @@ class Hierarchy(Encoder):
         labels = {group: _group_label(group, shown, groups) for group in sorted(groups & shown)}
         if labels:
             context.note(f"Groups named like an item are shown as {named(labels.values())}.")
+        if transactions.item_values is not None:
+            context.note(
+                "A group's value is that of one typical line: the median of its items' values, "
+                "counting each item once for each basket that holds it."
+            )
         return {"taxonomy": taxonomy, "labels": labels}
 
     def transform(self, transactions: Transactions, state: State, context: Context) -> Transactions:
@@ -74,11 +80,13 @@ class Hierarchy(Encoder):
             becomes.append([item] * self._stays(own) + groups)
         for first, second in transactions.exclusive_pairs.tolist():
             nested.update(product(becomes[first], becomes[second]))
-        items, counts = _expanded(transactions, becomes).tidy(transactions.weights)
+        new = Mentions.from_lists(becomes)
+        items, counts = _expanded(transactions, new).tidy(transactions.weights)
         return replace(
             transactions,
             items=items,
             item_counts=counts,
+            item_values=pooled_values(transactions, new, items.labels),
             exclusive_pairs=_id_pairs(nested, items.labels),
         )
 
@@ -131,9 +139,8 @@ def _group_label(group: str, items: set[str], groups: set[str]) -> str:
     return group
 
 
-def _expanded(transactions: Transactions, becomes: list[list[str]]) -> Mentions:
-    """The baskets, with each item replaced by the labels that it `becomes`."""
-    new = Mentions.from_lists(becomes)
+def _expanded(transactions: Transactions, new: Mentions) -> Mentions:
+    """The baskets, with each item replaced by its `new` labels."""
     entries = pa.LargeListArray.from_arrays(new.offsets, new.codes).take(transactions.items.ids)
     offsets = offsets_of(entries.value_lengths())[transactions.items.offsets]
     return Mentions(offsets, entries.flatten().to_numpy(), new.texts)

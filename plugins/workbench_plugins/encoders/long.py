@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pydantic import Field
 
 from workbench import Context, Mentions, Transactions, tables
-from workbench.kernels import NONE, Ids
+from workbench.kernels import NONE, Floats, Ids
 from workbench.options import OneOrMore, Positive
 from workbench.wording import counted, named
 from workbench_plugins.encoders.attributes import OnConflict
@@ -25,6 +25,7 @@ from workbench_plugins.encoders.base import (
     relabelled,
 )
 from workbench_plugins.encoders.item_names import commonest_names, told_apart
+from workbench_plugins.encoders.values import item_values
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
@@ -40,6 +41,8 @@ class Long(BasketEncoder):
     """The column that names the item, or a template of columns such as `"{course}_{reason}"`."""
     item_name: str | None = None
     """A column of descriptions. Items are still told apart by `item`, but shown by these."""
+    value: OneOrMore[str] = Field(default=[])
+    """The column that says what a row is worth, or columns to multiply: `[quantity, price]`."""
     max_size: Positive | None = None
     """Baskets with more different items than this are left out of training."""
     missing_id: Literal["fill", "drop"] | None = None
@@ -52,9 +55,19 @@ class Long(BasketEncoder):
     def conflict_rule(self) -> OnConflict:
         return self.on_conflict
 
+    def gives_values(self) -> bool:
+        return bool(self.value)
+
     def columns_read(self, read_later: frozenset[str] | None) -> Collection[str]:
         names = [] if self.item_name is None else [self.item_name]
-        return [*self.transaction, self.item, *_PLACEHOLDER.findall(self.item), *names, *self.keep]
+        return [
+            *self.transaction,
+            self.item,
+            *_PLACEHOLDER.findall(self.item),
+            *names,
+            *self.keep,
+            *self.value,
+        ]
 
     def baskets(self, table: pd.DataFrame, state: State, context: Context) -> TypedBaskets:
         *keys, items = context.map(
@@ -113,6 +126,18 @@ class Long(BasketEncoder):
         kept = transactions[~large]
         gone = kept.labels.arrow.filter(kept.item_counts == 0)
         return relabelled(kept, dict.fromkeys(gone.to_pylist()))
+
+    def values_of(
+        self, table: pd.DataFrame, typed: TypedBaskets, chosen: Transactions, context: Context
+    ) -> Floats | None:
+        if not self.value or typed.lines is None:
+            return None
+        baskets, items = typed.lines
+        spelt = typed.mentions.renamed(chosen.spellings.merged).renamed(chosen.aliases)
+        of_rows = items.spread(chosen.labels.ids_of(tables.clean_all(spelt.texts)), NONE)
+        mined = baskets.spread(np.asarray(pc.is_in(baskets.texts, chosen.ids)), False)
+        of_rows[~mined] = NONE
+        return item_values(table, self.value, of_rows, chosen.labels, context)
 
     def _items(self, table: pd.DataFrame) -> tables.Column:
         pieces = _PLACEHOLDER.split(self.item)

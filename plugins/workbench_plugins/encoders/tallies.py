@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from workbench.kernels import NONE, Ids
+from workbench.kernels import NONE, Counts, Floats, Ids, offsets_of
 
 
 def commonest(owners: Ids, codes: Ids, size: int) -> Ids:
@@ -19,3 +19,18 @@ def commonest(owners: Ids, codes: Ids, size: int) -> Ids:
     chosen = np.full(size, NONE, np.int32)
     chosen[owner[best]] = code[best]
     return chosen
+
+
+def medians(owners: Ids, values: Floats, size: int) -> Floats:
+    """For each of `size` owners, the median of its values, or NaN if it has none."""
+    by_owner = pd.Categorical.from_codes(owners, pd.RangeIndex(size))
+    return np.asarray(pd.Series(values).groupby(by_owner, observed=False).median())
+
+
+def weighted_medians(owners: Ids, values: Floats, weights: Counts, size: int) -> Floats:
+    """`medians`, as if each value were there as many times as its weight."""
+    order = np.lexsort((values, owners))
+    ends, values = np.cumsum(weights[order]), np.append(values[order], np.nan)
+    totals = np.bincount(owners, weights, size).astype(np.int64)
+    middles = offsets_of(totals)[:-1] + np.array([(totals - 1) // 2, totals // 2])
+    return np.where(totals > 0, values[np.searchsorted(ends, middles, "right")].mean(0), np.nan)

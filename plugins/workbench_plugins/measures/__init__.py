@@ -10,9 +10,10 @@ from workbench_plugins.measures import (
     implication,
     information,
     overlap,
+    worth,
 )
 
-FAMILIES = (frequency, implication, association, overlap, information, evidence, gain)
+FAMILIES = (frequency, implication, association, overlap, information, evidence, gain, worth)
 
 
 @workbench.hookimpl

@@ -70,7 +70,11 @@ class Table:
 
 
 def measure(
-    low: float = -math.inf, high: float = math.inf, *, needs_whole_counts: bool = False
+    low: float = -math.inf,
+    high: float = math.inf,
+    *,
+    needs_whole_counts: bool = False,
+    needs_values: bool = False,
 ) -> Callable[[Callable[[Table], NDArray[Any]]], Measure]:
     """Make a measure of a formula: its name is the function's, and its meaning the docstring."""
 
@@ -82,6 +86,7 @@ def measure(
             low,
             high,
             needs_whole_counts=needs_whole_counts,
+            needs_values=needs_values,
         )
 
     return declare
