@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from workbench import tables
+import workbench.tables as tables
 from workbench.context import Context
 from workbench.data.mentions import Mentions
 from workbench.data.transactions import Transactions
