@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -288,17 +287,26 @@ class Patterns(Result):
         columns["count"] = columns["count"].copy()  # The frame is the caller's to edit.
         return pd.DataFrame(columns, copy=False)
 
+    def tabulated(
+        self, names: Sequence[str], measure: Callable[[Self, str], NDArray[Any]]
+    ) -> tuple[range | Counts, dict[str, Any]]:
+        """The pattern of each row of a table, and the table's columns of measures.
+
+        Under `by` a pattern has a row for each `group`, which says whether it was `found` there.
+        """
+        if (groups := self.groups) is None:
+            return range(len(self)), {name: measure(self, name) for name in names}
+        rows, group = np.divmod(np.arange(groups.places.size), len(groups))
+        columns = {"group": pa.array(groups.names, pa.large_string()).take(group)}
+        for name in names:
+            columns[name] = self.in_every_group(lambda own: measure(own, name)).ravel()  # noqa: B023
+        return rows, columns | {"found": groups.found.ravel()}
+
     def _columns(self, text: bool) -> dict[str, Any]:
-        sides = self.sides.items()
+        rows, figures = self.tabulated(self.core_measures, getattr)
+        sides = (replace(self, groups=None)[rows] if self.groups else self).sides.items()
         columns = {name: side.to_text() if text else side.to_arrow() for name, side in sides}
-        if groups := self.groups:
-            rows, group = np.divmod(np.arange(groups.places.size), len(groups))
-            columns = {name: side.take(rows) for name, side in columns.items()}
-            columns["group"] = pa.array(groups.names, pa.large_string()).take(group)
-            for name in self.core_measures:
-                columns[name] = self.in_every_group(attrgetter(name)).ravel()
-            return columns | {"found": groups.found.ravel()}
-        columns |= {name: getattr(self, name) for name in self.core_measures}
+        columns |= figures
         if self.held_out:
             with np.errstate(invalid="ignore"):  # A rule that covers nothing has no confidence.
                 for name in self.core_measures:

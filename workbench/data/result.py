@@ -23,6 +23,10 @@ def rows_of(selection: Selection, size: int) -> NDArray[np.int64]:
     """The row numbers that `selection` picks out of `size` rows."""
     if isinstance(selection, slice):
         return np.arange(*selection.indices(size))
+    rows = np.atleast_1d(selection)
+    # A few rows of many should cost only those few.
+    if rows.dtype.kind == "i" and len(rows) and 0 <= rows.min() <= rows.max() < size:
+        return rows.astype(np.int64, copy=False)
     return np.atleast_1d(np.arange(size)[selection])
 
 

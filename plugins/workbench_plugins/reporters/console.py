@@ -4,20 +4,28 @@ import os
 import sys
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.typing import NDArray
 
-from workbench import Branch, Context, Patterns, Rules, Run
+from workbench import Branch, Context, Groups, Patterns, Rules, Run
 from workbench.kernels import Counts
 from workbench.options import Whole
-from workbench.wording import counted, printable
+from workbench.wording import counted, listed, printable
 from workbench_plugins.reporters.comparison import comparison_lines
 from workbench_plugins.reporters.tabulating import MeasureReporter
+
+_FEWEST_OF_A_GROUP = 3
 
 
 def _formatted(values: NDArray[Any]) -> list[str]:
     if values.dtype.kind in "iu":
         return [f"{value:,}" for value in values.tolist()]
-    return [f"{value:.3f}" if abs(value) >= 0.01 else f"{value:.2g}" for value in values.tolist()]
+    return [f"{value:,.3f}" if abs(value) >= 0.01 else f"{value:.2g}" for value in values.tolist()]
+
+
+def _size(result: Patterns) -> str:
+    found = counted(len(result), result.kind.removesuffix("s"))
+    return f"{found} from {counted(result.total // result.scale, 'basket')}"
 
 
 class Console(MeasureReporter):
@@ -44,19 +52,41 @@ class Console(MeasureReporter):
         result = branch.result
         if not isinstance(result, Patterns):
             return result.describe(self.rows)
-        found = counted(len(result), result.kind.removesuffix("s"))
-        heading = f"{found} from {counted(result.total // result.scale, 'basket')}"
+        if result.groups is None:
+            return self._patterns(result, self.rows, context)
+        return self._by_group(result, result.groups, context)
+
+    def _by_group(self, result: Patterns, groups: Groups, context: Context) -> list[str]:
+        lines = [f"{_size(result)}, in {counted(len(groups), 'group')} by {listed(groups.by)}"]
+        if not self.rows:
+            return lines
+        filled = np.flatnonzero(groups.found.any(axis=0))
+        share = max(self.rows // max(len(filled), 1), min(self.rows, _FEWEST_OF_A_GROUP))
+        for group in filled[: self.rows].tolist():
+            heading, *table = self._patterns(result.found_in(group), share, context)
+            lines += ["", f"{groups.titles[group]}: {heading}", *table[1:]]
+        if left_out := len(filled[self.rows :]):
+            lines += ["", f"and {counted(left_out, 'more group')}"]
+        differences = result.differences(context)
+        shown = differences.distinct(self.rows)
+        heading = f"Differences from {differences.others} beyond chance: {len(differences):,}"
+        heading += f"; showing {len(shown)} of the widest" * (len(shown) < len(differences))
+        return [*lines, "", heading, *map(shown.sentence, range(len(shown)))]
+
+    def _patterns(self, result: Patterns, most: int, context: Context) -> list[str]:
+        heading = _size(result)
         if held := result.held_out:
             heading += f", counted again in {held.total // held.scale:,} held out"
-        if not len(result) or not self.rows:
+        if not len(result) or not most:
             return [heading]
-        rows = result.best_rows(self.rows)
-        if len(result) > self.rows and isinstance(result, Rules) and not result.ordered:
-            rows = result.distinct_rows(self.rows)
-            rows = rows[result[rows].rank_order()]
+        rows = result.best_rows(most)
+        if len(result) > most and isinstance(result, Rules) and not result.ordered:
+            worth = context.value_measure(result)
+            rows = result.distinct_rows(most, context.measure(result, worth) if worth else None)
+            rows = rows if worth else rows[result[rows].rank_order()]
             heading += f"; showing {counted(len(rows), 'distinct finding')}"
-        elif len(result) > self.rows:
-            heading += f"; showing the first {self.rows:,}"
+        elif len(result) > most:
+            heading += f"; showing the first {most:,}"
         return [heading, "", *self._table(result, rows, context)]
 
     def _table(self, patterns: Patterns, rows: Counts, context: Context) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import pandas as pd
+import pyarrow as pa
 import yaml
 
 from workbench import Context, Patterns, Result, Run
@@ -41,15 +42,18 @@ class Excel(MeasureReporter):
                 homes[label] = names = sheets.add_table(label, self._frames(result, context))
                 if len(names) > 1:
                     context.note(f"{quoted(label)} has more rows than a sheet: see {named(names)}.")
+                if isinstance(result, Patterns) and result.groups:
+                    differences = result.differences(context).to_pandas()
+                    names += sheets.add_table(f"{label} differences", [differences])
             _add_about(sheets, _sections(run, homes))
 
     def _frames(self, result: Result, context: Context) -> Iterator[pd.DataFrame]:
         if not isinstance(result, Patterns):
             yield result.to_pandas()
             return
-        for chunk, measures in self.chunks(result, context):
-            sides = {name: side.to_text().to_pandas() for name, side in chunk.sides.items()}
-            yield pd.DataFrame(sides | measures)
+        for chunk, columns in self.chunks(result, context):
+            sides = {name: side.to_text() for name, side in chunk.sides.items()}
+            yield pa.table(sides | columns).to_pandas()
 
 
 def _sections(run: Run, homes: dict[str, list[str]]) -> dict[tuple[str, ...], list[list[Any]]]:

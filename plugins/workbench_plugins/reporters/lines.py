@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench import Context, Patterns, Reporter, Run
-from workbench_plugins.reporters.naming import branch_paths
+from workbench_plugins.reporters.naming import LONGEST_IN_FILE_NAME, Names, labelled_path
 from workbench_plugins.reporters.tabulating import text_scalar
 
 _LINES_PER_SLICE = 1 << 16
@@ -41,18 +41,30 @@ def slices(size: int, context: Context) -> Iterator[slice]:
         yield slice(start, min(start + _LINES_PER_SLICE, size))
 
 
+def _each_alone(run: Run) -> Iterator[tuple[str, Patterns]]:
+    """Each branch's result, or each of its groups' own, under a label that tells it apart."""
+    for label, result in run.results.items():
+        assert isinstance(result, Patterns)
+        labels = [label] * (len(run.results) > 1)
+        if result.groups is None:
+            yield "".join(labels), result
+            continue
+        for group, name in enumerate(result.groups.names):
+            yield "-".join([*labels, name]), result.found_in(group)
+
+
 class FilePerBranch(Reporter):
     """A reporter whose format holds one set of itemsets or rules."""
 
     result_types: ClassVar[tuple[type, ...]] = (Patterns,)
     path: Path
-    """The file to write. With several branches, each adds its label to this name."""
+    """The file to write. With several branches or groups, each adds its label to this name."""
 
     def write(self, run: Run, context: Context) -> None:
-        for path, result in zip(branch_paths(self.path, run), run.results.values(), strict=True):
-            assert isinstance(result, Patterns)
-            with context.output(path).open("wb") as file:
-                for part in self.parts(result, run.title, context):
+        names = Names(LONGEST_IN_FILE_NAME)
+        for label, patterns in _each_alone(run):
+            with context.output(labelled_path(self.path, label, names)).open("wb") as file:
+                for part in self.parts(patterns, run.title, context):
                     file.write(part.encode() if isinstance(part, str) else part)
 
     @abstractmethod

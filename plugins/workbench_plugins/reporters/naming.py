@@ -2,12 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 
-from workbench import Run
-
-_LONGEST_IN_FILE_NAME = 48  # Of up to 4 bytes each, where a whole name may have 255.
+LONGEST_IN_FILE_NAME = 48  # Of up to 4 bytes each, where a whole name may have 255.
 
 
 class Names:
@@ -36,10 +33,8 @@ def _cut(text: str, units: int) -> str:
     return text.encode("utf-16-le")[: 2 * units].decode("utf-16-le", "ignore")
 
 
-def branch_paths(path: Path, run: Run) -> Iterator[Path]:
-    """`path` itself for one branch; for several, `rules.txt` becomes `rules-LABEL.txt`."""
-    names = Names(_LONGEST_IN_FILE_NAME)
-    for label in run.results:
-        # A name may not end in a dot on Windows, so only those before a digit stay, as in 0.3.
-        name = names.take(re.sub(r"(?:[^\w=.-]|\.(?!\d))+", "_", label))
-        yield path.with_name(f"{path.stem}-{name}{path.suffix}") if len(run.results) > 1 else path
+def labelled_path(path: Path, label: str, names: Names) -> Path:
+    """`rules.txt` becomes `rules-LABEL.txt`, unless the label is empty."""
+    # A name may not end in a dot on Windows, so only those before a digit stay, as in 0.3.
+    name = names.take(re.sub(r"(?:[^\w=.-]|\.(?!\d))+", "_", label))
+    return path.with_name(f"{path.stem}-{name}{path.suffix}") if label else path

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from workbench import Context, Patterns, Result, Run
+from workbench import Context, Patterns, PipelineError, Result, Run
 from workbench.tables import spreadsheet_cells, spreadsheet_text
 from workbench_plugins.reporters.lines import lines
 from workbench_plugins.reporters.tabulating import MeasureReporter, text_scalar
@@ -20,20 +20,32 @@ from workbench_plugins.reporters.tabulating import MeasureReporter, text_scalar
 _NO_HEADER = pyarrow.csv.WriteOptions(include_header=False)
 
 
-def _frame_of(result: Result, branched: bool) -> pd.DataFrame:
-    """The table of a result that is not patterns. Its own `branch` makes way for the run's."""
-    frame = result.to_pandas().rename(columns=str)
-    return frame.rename(columns={"branch": "result_branch"}) if branched else frame
+class RecordReporter(MeasureReporter):
+    """A reporter of one table for the whole run."""
+
+    prefers_rules: ClassVar[bool] = True
+    path: Path
+    """The file to write."""
+    differences: bool = False
+    """With `by` on the miner: write the differences between the groups, and not the patterns."""
+
+    def rows(self, result: Result, branched: bool, context: Context) -> Patterns | pd.DataFrame:
+        """Patterns, or any other table. That table's own `branch` makes way for the run's."""
+        if self.differences:
+            if not isinstance(result, Patterns):
+                raise PipelineError("`differences` needs itemsets or rules, mined with `by`.")
+            return result.differences(context).to_pandas()
+        if isinstance(result, Patterns):
+            return result
+        frame = result.to_pandas().rename(columns=str)
+        return frame.rename(columns={"branch": "result_branch"}) if branched else frame
 
 
-class Csv(MeasureReporter):
+class Csv(RecordReporter):
     """Write every row to a CSV file, with each side as `{a, b}`."""
 
     name: ClassVar[str] = "csv"
     example: ClassVar = {"path": "rules.csv"}
-    prefers_rules: ClassVar[bool] = True
-    path: Path
-    """The file to write."""
 
     def write(self, run: Run, context: Context) -> None:
         branched = len(run.branches) > 1
@@ -50,13 +62,14 @@ class Csv(MeasureReporter):
                     pyarrow.csv.write_csv(_fitted(table, names, label), file, _NO_HEADER)
 
     def _tables(self, result: Result, branched: bool, context: Context) -> Iterator[pa.Table]:
-        if not isinstance(result, Patterns):
-            frame = _frame_of(result, branched)
-            yield pa.table({name: spreadsheet_cells(column) for name, column in frame.items()})
+        rows = self.rows(result, branched, context)
+        if isinstance(rows, pd.DataFrame):
+            yield pa.table({name: spreadsheet_cells(column) for name, column in rows.items()})
             return
-        for chunk, measures in self.chunks(result, context):
-            sides = {name: spreadsheet_text(one.to_text()) for name, one in chunk.sides.items()}
-            yield pa.table(sides | measures)
+        for chunk, columns in self.chunks(rows, context):
+            columns = {name: side.to_text() for name, side in chunk.sides.items()} | columns
+            texts = [name for name, column in columns.items() if isinstance(column, pa.Array)]
+            yield pa.table(columns | {name: spreadsheet_text(columns[name]) for name in texts})
 
 
 def _fitted(table: pa.Table, names: list[str], label: str) -> pa.Table:
@@ -65,8 +78,12 @@ def _fitted(table: pa.Table, names: list[str], label: str) -> pa.Table:
     return pa.table([columns.get(name, pa.nulls(len(table))) for name in names], names)
 
 
-def _json_numbers(values: NDArray[Any]) -> pa.Array:
-    """JSON has no infinity and no NaN, so both become null."""
+def _json_values(values: NDArray[Any] | pa.Array) -> pa.Array:
+    """Numbers, flags, or a few texts many times. JSON has no infinity or NaN: both become null."""
+    if isinstance(values, pa.Array):
+        texts = values.dictionary_encode()
+        spelt = pa.array(map(_json_text, texts.dictionary.to_pylist()), values.type)
+        return spelt.take(texts.indices)
     return pa.array(values, mask=~np.isfinite(values)).cast(pa.large_string()).fill_null("null")
 
 
@@ -76,23 +93,21 @@ def _json_text(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).translate(breaks)
 
 
-class JsonLines(MeasureReporter):
+class JsonLines(RecordReporter):
     """Write every row to a JSON Lines file, with labels exactly as they are."""
 
     name: ClassVar[str] = "jsonl"
     example: ClassVar = {"path": "rules.jsonl"}
-    prefers_rules: ClassVar[bool] = True
-    path: Path
-    """The file to write."""
 
     def write(self, run: Run, context: Context) -> None:
         with context.output(self.path).open("wb") as file:
             for label, result in run.results.items():
                 branch = {"branch": label} if len(run.results) > 1 else {}
-                if isinstance(result, Patterns):
-                    file.writelines(self._lines(result, branch, context))
-                elif len(frame := _frame_of(result, bool(branch))):
-                    frame.assign(**branch)[[*branch, *frame.columns]].to_json(
+                rows = self.rows(result, bool(branch), context)
+                if isinstance(rows, Patterns):
+                    file.writelines(self._lines(rows, branch, context))
+                elif len(rows):
+                    rows.assign(**branch)[[*branch, *rows.columns]].to_json(
                         file, orient="records", lines=True, date_format="iso", double_precision=15
                     )
 
@@ -106,6 +121,6 @@ class JsonLines(MeasureReporter):
             for name, side in chunk.sides.items():
                 pieces += [f'"{name}": [', side.join(spellings, ", "), "], "]
             for name, values in measures.items():
-                pieces += [f"{_json_text(name)}: ", _json_numbers(values), ", "]
+                pieces += [f"{_json_text(name)}: ", _json_values(values), ", "]
             pieces[-1] = "}\n"
             yield lines(*pieces)

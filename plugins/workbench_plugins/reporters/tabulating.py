@@ -1,10 +1,10 @@
 """A run's results as tables, for the reporters that write rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
-from numpy.typing import NDArray
 from pydantic import Field
 
 from workbench import Context, Patterns, Reporter
@@ -35,19 +35,19 @@ class MeasureReporter(Reporter):
 
     def chunks(
         self, patterns: Patterns, context: Context
-    ) -> Iterator[tuple[Patterns, dict[str, NDArray[Any]]]]:
-        """The ranked patterns and their measures, a slice at a time, so that text stays small.
+    ) -> Iterator[tuple[Patterns, dict[str, Any]]]:
+        """The ranked patterns and their columns, a slice at a time, so that text stays small.
 
         There is always one slice. Measures see the whole result, as some compare its rules.
         """
-        ranked, end = patterns.ranked(), len(patterns)
-        values = {
-            name: context.measure(ranked, name) for name in self.measure_names(ranked, context)
-        }
-        for start in range(0, max(end, 1), _ROWS_PER_CHUNK):
-            context.progress("writing", start, end)
-            rows = slice(start, min(start + _ROWS_PER_CHUNK, end))
-            yield ranked[rows], {name: column[rows] for name, column in values.items()}
+        ranked = patterns.ranked()
+        names = self.measure_names(ranked, context)
+        rows, columns = ranked.tabulated(names, context.measure)
+        plain = replace(ranked, groups=None)
+        for start in range(0, max(len(rows), 1), _ROWS_PER_CHUNK):
+            context.progress("writing", start, len(rows))
+            some = slice(start, start + _ROWS_PER_CHUNK)
+            yield plain[rows[some]], {name: column[some] for name, column in columns.items()}
 
 
 def text_scalar(text: str) -> pa.Scalar:
