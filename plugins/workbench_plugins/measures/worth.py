@@ -8,7 +8,7 @@ from workbench_plugins.measures.table import Table, measure
 
 @measure(needs_values=True)
 def excess_value(table: Table) -> Floats:
-    """Baskets with both sides beyond chance, times the median line value of the right side."""
+    """Baskets beyond chance times the right side's median line value; not a promotion's effect."""
     rules = table.rules
     assert rules.item_values is not None  # `needs_values` has seen to that.
     owners = np.repeat(np.arange(len(rules)), rules.rhs.sizes)

@@ -10,19 +10,42 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench import Context, Patterns
+from workbench.kernels import Counts
 
 MOST_ROWS = 100_000
 _MOST_DISTINCT = 60
 
 
-def embedded(patterns: Patterns) -> Patterns:
+def embedded(patterns: Patterns, context: Context) -> Patterns:
     """The patterns that the page holds. A row number means the same here and in the browser."""
-    return patterns.best(MOST_ROWS)
+    if _sorted_by(patterns, context) is None:
+        return patterns.best(MOST_ROWS)
+    return patterns.ranked().reordered(_page_rows(patterns, context))
+
+
+def distinct_by_value(shown: Patterns, most: int, context: Context) -> list[int]:
+    """The rows of distinct patterns that are worth the most. Empty if none is worth anything."""
+    if (name := context.value_measure(shown)) is None:
+        return []
+    values = context.measure(shown, name)
+    return list(shown.distinct_rows(most, np.where(values > 0, values, np.nan)).tolist())
+
+
+def _sorted_by(patterns: Patterns, context: Context) -> str | None:
+    """Value leads the page, unless a filter has ordered the patterns."""
+    return None if patterns.ordered else context.value_measure(patterns)
+
+
+def _page_rows(patterns: Patterns, context: Context) -> Counts:
+    """Which rows of `patterns.ranked()` the page holds, in its order."""
+    if (name := _sorted_by(patterns, context)) is None:
+        return np.arange(min(len(patterns), MOST_ROWS))
+    return np.argsort(-context.measure(patterns.ranked(), name), kind="stable")[:MOST_ROWS]
 
 
 def pattern_columns(patterns: Patterns, measures: list[str], context: Context) -> dict[str, Any]:
     """Item ids and counts. The browser derives the core measures, so only others are sent."""
-    shown = embedded(patterns)
+    shown, rows = embedded(patterns, context), _page_rows(patterns, context)
     used = np.unique(np.concatenate([side.ids for side in shown.sides.values()]))
     return {
         "shape": "patterns",
@@ -37,11 +60,14 @@ def pattern_columns(patterns: Patterns, measures: list[str], context: Context) -
             for name, side in shown.sides.items()
         },
         "counts": {name: getattr(shown, name).tolist() for name in shown.count_names},
-        "distinct": shown.distinct_rows(_MOST_DISTINCT).tolist(),
+        "distinct": distinct_by_value(shown, _MOST_DISTINCT, context)
+        or shown.distinct_rows(_MOST_DISTINCT).tolist(),
+        "valuedBy": context.value_measure(patterns),
+        "sortedBy": _sorted_by(patterns, context),
         "meanings": {name: context.measures[name].meaning for name in measures},
         # Measures see the whole result, as some compare its rules.
         "measures": {
-            name: _numbers(context.measure(patterns.ranked(), name)[:MOST_ROWS])
+            name: _numbers(context.measure(patterns.ranked(), name)[rows])
             for name in measures
             if name not in patterns.core_measures
         },

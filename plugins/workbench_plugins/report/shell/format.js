@@ -49,6 +49,8 @@
     share,
     /** A count, which only fuzzy data can give decimals. */
     amount: (count) => (Number.isInteger(count) ? whole : decimal)(count),
+    /** A value in any currency. Past 100, its hundredths are noise. */
+    worth: (value) => (Math.abs(value) >= 100 ? whole : decimal)(value),
     /** One format for a whole column, so that its digits line up. */
     suiting: (values) => (values.every(Number.isInteger) ? whole : decimal),
     /** `1 rule`, `1,200 rules`. */

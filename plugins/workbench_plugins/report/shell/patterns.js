@@ -2,7 +2,7 @@
 "use strict";
 {
   const { Items, Numbers } = report.columns;
-  const { decimal, heading, share } = report.format;
+  const { decimal, heading, share, worth } = report.format;
 
   const SIDE_TITLES = { lhs: "If (left side)", rhs: "Then (right side)", items: "Items" };
   const FORMATS = { support: share, confidence: share, lift: decimal };
@@ -22,20 +22,25 @@
     const values = sent
       ? Float64Array.from(sent, Number)
       : Float64Array.from(Array(data.size).keys()).map(formulas(data)[name]);
-    return new Numbers(heading(name), values, FORMATS[name.replace("holdout_", "")], data.meanings[name]);
+    const format = name === data.valuedBy ? worth : FORMATS[name.replace("holdout_", "")];
+    return new Numbers(heading(name), values, format, data.meanings[name]);
   }
 
   const byName = (names, make) => Object.fromEntries(names.map((name) => [name, make(name)]));
 
   report.shapes.patterns = class {
     constructor(data) {
-      const { kind, size, found, labels, total, scale, counts, distinct } = data;
-      Object.assign(this, { kind, size, found, labels, total, scale, counts, distinct });
+      const { kind, size, found, labels, total, scale, counts, distinct, valuedBy } = data;
+      Object.assign(this, { kind, size, found, labels, total, scale, counts, distinct, valuedBy });
       this.sides = byName(
         Object.keys(data.sides),
         (name) => new Items(SIDE_TITLES[name] ?? heading(name), data.sides[name], labels),
       );
       this.measures = byName(Object.keys(data.meanings), (name) => measure(name, data));
+      /** The column that the rows come sorted by, if it is not the usual order. */
+      this.sortedBy = this.measures[data.sortedBy];
+      /** The name of the measure that controls start on. */
+      this.leading = valuedBy ?? "lift";
       this.columns = [...Object.values(this.sides), ...Object.values(this.measures)];
     }
 

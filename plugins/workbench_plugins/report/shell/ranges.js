@@ -28,7 +28,7 @@
       if (element.hidden) return;
       this.menu = this.part("measure");
       this.menu.append(...this.columns.map(({ title }) => html("option", {}, title)));
-      this.menu.selectedIndex = Math.max(0, this.columns.indexOf(result.measures?.lift));
+      this.menu.selectedIndex = Math.max(0, this.columns.indexOf(result.measures?.[result.leading]));
       this.menu.addEventListener("change", () => this.fill());
       this.inputs = [this.part("low"), this.part("high")];
       for (const input of this.inputs) input.addEventListener("input", () => this.apply());

@@ -4,12 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from workbench import Branch, Context, Patterns, Rules, Run, View
-from workbench_plugins.report.columns import embedded
+from workbench_plugins.report.columns import distinct_by_value, embedded
 from workbench_plugins.reporters.phrasing import outcome
 
 _HERE = Path(__file__).parent
 _MOST_FINDINGS = 6
+_MOST_WITH_VALUES = 10
+_SHORT = 25  # Up to here, the order that a filter gave is taken as the user's own choice.
 
 
 class Findings(View):
@@ -35,11 +39,14 @@ class Findings(View):
             figures = {name: value for name, value in result.summary.items() if name != "kind"}
             return mined | {"patterns": None, "figures": figures}
         # The page's row numbers, but chosen as they would be from the result itself.
-        shown = replace(embedded(result), ordered=result.ordered)
-        rows = shown.finding_rows(_MOST_FINDINGS).tolist()
+        shown = replace(embedded(result, context), ordered=result.ordered)
+        valued_by = context.value_measure(result)
+        rows = _chosen_rows(shown, context)
         return mined | {
             "patterns": result,
-            "findings": [_finding(shown, row) for row in rows],
+            "findings": [_finding(shown, row) | _worth(shown[[row]], context) for row in rows],
+            "valued_by": valued_by,
+            "value_columns": _value_columns(branch) if valued_by else [],
             "why_empty": [] if len(result) else _why_empty(branch),
         }
 
@@ -47,6 +54,33 @@ class Findings(View):
 def _source(branch: Branch) -> str:
     options = branch.steps[0].options
     return Path(options["path"]).name if options.get("path") else options.get("table") or ""
+
+
+def _value_columns(branch: Branch) -> list[str]:
+    return [name for step in branch.encoding for name in step.options.get("value") or []]
+
+
+def _chosen_rows(shown: Patterns, context: Context) -> list[int]:
+    most = _MOST_WITH_VALUES if context.value_measure(shown) else _MOST_FINDINGS
+    is_chosen = shown.ordered and len(shown) <= _SHORT
+    by_value = [] if is_chosen else distinct_by_value(shown, most, context)
+    return by_value or shown.finding_rows(most).tolist()
+
+
+def _worth(one: Patterns, context: Context) -> dict[str, Any]:
+    """What a rule is worth and, where that is the built-in product, its two factors."""
+    name = context.value_measure(one)
+    if name is None or np.isnan(value := context.measure(one, name)[0]):
+        return {"worth": None}
+    worth = {"value": value, "each": None, "held_out": None}
+    if name == "excess_value" and isinstance(one, Rules) and one.item_values is not None:
+        worth["each"] = one.item_values[one.rhs.ids].sum()
+        worth["baskets"] = (
+            one.count[0] - one.lhs_counts[0] / one.total * one.rhs_counts[0] / one.scale
+        )
+    if one.held_out:
+        worth["held_out"] = context.measure(one.on_held_out, name)[0]
+    return {"worth": worth}
 
 
 def _finding(patterns: Patterns, row: int) -> dict[str, Any]:

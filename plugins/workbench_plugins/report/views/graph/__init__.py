@@ -28,7 +28,7 @@ class Graph(View):
     scripts = tuple(_HERE / f"{name}.js" for name in _SCRIPTS)
 
     def variables(self, branch: Branch, run: Run, context: Context) -> dict[str, Any] | None:
-        patterns = embedded(cast(Patterns, branch.result))
+        patterns = embedded(cast(Patterns, branch.result), context)
         if not len(patterns):
             return None
         return {

@@ -27,7 +27,8 @@ class Review(View):
         patterns = cast(Patterns, branch.result)
         if not len(patterns):
             return None
-        return {"fingerprint": _fingerprint(embedded(patterns), [run.title, branch.label])}
+        shown = embedded(patterns, context)
+        return {"fingerprint": _fingerprint(shown, [run.title, branch.label])}
 
 
 def _fingerprint(patterns: Patterns, names: list[str | None]) -> str:

@@ -60,7 +60,7 @@
       this.shortest = this.choices.length.values.reduce((least, length) => Math.min(least, length));
       const titles = titlesOf(this.choices);
       const [x, y, shade] = result.sides.lhs
-        ? ["support", "confidence", "lift"]
+        ? ["support", "confidence", result.leading]
         : ["length", "support", "length"];
       this.x = this.menu("Across", titles, x, () => this.changeAxes());
       this.y = this.menu("Up", titles, y, () => this.changeAxes());

@@ -32,6 +32,7 @@
       });
       this.opens = Boolean(section.closest(".explorer").querySelector("aside"));
       if (this.opens) this.offerDetail();
+      if (result.sortedBy) this.sortBy(result.sortedBy);
       // A change of width or colour keeps the reader's page.
       selection.watch(() => this.selected === selection.rows || this.arrange());
     }
