@@ -64,10 +64,10 @@ class Draft:
 
     def to_yaml(self) -> str:
         """The pipeline, with the reasons as comments."""
-        lines = [_flow({"title": self.title})[1:-1]]
+        lines = [flow({"title": self.title})[1:-1]]
         for stage in STAGES:
             steps = [
-                _flow(one if len(one) > 1 else one["use"]) for one in self.stages.get(stage, [])
+                flow(one if len(one) > 1 else one["use"]) for one in self.stages.get(stage, [])
             ]
             lines += [""] if steps else []
             for reason in self.reasons.get(stage, []):
@@ -91,6 +91,7 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_multi_representer(str, lambda dumper, text: dumper.represent_str(str(text)))
 
 
-def _flow(value: Any) -> str:
+def flow(value: Any) -> str:
+    """`value` as one line of YAML."""
     options: Options = {"default_flow_style": True, "sort_keys": False, "allow_unicode": True}
     return str(yaml.dump([value], Dumper=_Dumper, width=math.inf, **options)).strip()[1:-1]

@@ -9,7 +9,7 @@ import pandas as pd
 from workbench import tables
 from workbench.errors import InputError
 from workbench.starter.columns import Facts
-from workbench.starter.draft import Draft, Options
+from workbench.starter.draft import Draft, Options, flow
 from workbench.starter.wishes import Wishes
 from workbench.wording import counted, listed, named, quoted
 
@@ -21,6 +21,7 @@ _THING = "(item|product|prod|stock|article|sku|goods?|course|movie|book|song|art
 _NAME = "(name|description|desc|title|label|details?)"
 _ITEM = f"{_THING}{_ID}{_NAME}?|description|upc|ean|barcode"
 _QUANTITY = "(order|item)?(quantity|qty|units)(ordered|sold)?"
+_PRICE = "(unit|item|sales?)?price(each|perunit)?"
 
 _ROWS_TO_JUDGE_BY_SHAPE = 30
 
@@ -136,7 +137,15 @@ class OrderLines:
             f"Layout: long. The rows with the same {named(names)} are a basket, and the item is "
             f"{quoted(item.name)}{f', shown by its {quoted(shown.name)}' if shown else ''}.",
         )
+        self._offer_value(draft)
         return [*self._without_returns(draft), step | ({"item_name": shown.name} if shown else {})]
+
+    def _offer_value(self, draft: Draft) -> None:
+        """Only an offer, since a `price` may be that of one unit or of the whole line."""
+        quantities, prices = _called(self.columns, _QUANTITY), _called(self.columns, _PRICE)
+        if quantities and prices:
+            value = flow({"value": [quantities[0].name, prices[0].name]})[1:-1]
+            draft.say("encode", f"To see what each rule is worth, add `{value}` to `long`.")
 
     def _without_returns(self, draft: Draft) -> list[Options]:
         for column in _called(self.columns, _QUANTITY)[:1]:

@@ -59,6 +59,13 @@ def baskets() -> Transactions:
     return Transactions.from_lists([*lists, []], weights=[*weights, 1])
 
 
+def with_values(data: Any) -> Any:
+    """Transactions with a made-up value for each item, unless they have their own."""
+    if not isinstance(data, Transactions) or data.item_values is not None:
+        return data
+    return replace(data, item_values=np.resize([0.5, 2.0, 12.5], len(data.labels)))
+
+
 def random_baskets(seed: int, rows: int, heaviest: int) -> tuple[list[list[str]], list[int]]:
     """Baskets, some of them equal, and their weights, some of them 0."""
     draw = random.Random(seed)

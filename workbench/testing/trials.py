@@ -178,6 +178,10 @@ class RunTrial(Trial):
         """The types of result that suit the subject."""
         return tuple(self.subject.takes())
 
+    def needs_values(self) -> bool:
+        """Whether the items of its inputs must have values."""
+        return False
+
     def pipelines(self) -> list[tuple[dict[str, Any], Any]]:
         """A pipeline and its data for each type of result that the subject takes."""
         data = self.data if isinstance(self.data, pd.DataFrame | Transactions) else None
@@ -204,13 +208,18 @@ class RunTrial(Trial):
 
     def _run(self, pipeline: dict[str, Any], data: Any, change: Change) -> Run:
         if (key := (repr(pipeline), type(data), change)) not in self.memo:
-            self.memo[key] = run(pipeline, data=_fresh(data, change), plugins=self.plugins)
+            data = _fresh(data, change)
+            data = samples.with_values(data) if self.needs_values() else data
+            self.memo[key] = run(pipeline, data=data, plugins=self.plugins)
         done: Run = self.memo[key]
         branches = (replace(one, result=_fresh(one.result, unchanged)) for one in done.branches)
         return replace(done, branches=tuple(branches), notes=list(done.notes))
 
 
 class FilterTrial(RunTrial):
+    def needs_values(self) -> bool:
+        return True  # Its options may name any measure.
+
     def call(self, given: Run) -> Any:
         return self.step.keep(given.result, self.context())
 
@@ -218,6 +227,9 @@ class FilterTrial(RunTrial):
 class MeasureTrial(RunTrial):
     def takes(self) -> tuple[type, ...]:
         return (self.subject.takes,)
+
+    def needs_values(self) -> bool:
+        return bool(self.subject.needs_values)
 
     def pipelines(self) -> list[tuple[dict[str, Any], Any]]:
         extra = {"validate": "holdout"} if self.subject.held_out else {}
