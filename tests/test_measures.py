@@ -27,7 +27,11 @@ MEASURES = {
     for one in [*CORE_MEASURES, *(one for family in FAMILIES for one in vars(family).values())]
     if isinstance(one, workbench.Measure)
 }
-OF_RULES = [name for name, one in MEASURES.items() if issubclass(workbench.Rules, one.takes)]
+OF_RULES = [
+    name
+    for name, one in MEASURES.items()
+    if issubclass(workbench.Rules, one.takes) and not one.needs_values
+]
 PAGE = (ROOT / "docs/measures.md").read_text("utf-8")
 ROWS = re.findall(r"^\| `(\w+)`( †)? \| (\S+) to (\S+) \| (.*?) \| (?:`(.*)` )?\|$", PAGE, re.M)
 FORMULAS = {row[0]: row[-1] for row in ROWS if row[-1]}

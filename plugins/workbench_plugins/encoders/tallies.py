@@ -23,7 +23,7 @@ def commonest(owners: Ids, codes: Ids, size: int) -> Ids:
 
 def medians(owners: Ids, values: Floats, size: int) -> Floats:
     """For each of `size` owners, the median of its values, or NaN if it has none."""
-    by_owner = pd.Categorical.from_codes(owners, pd.RangeIndex(size))
+    by_owner = pd.Series(pd.Categorical.from_codes(owners, pd.RangeIndex(size)))
     return np.asarray(pd.Series(values).groupby(by_owner, observed=False).median())
 
 
