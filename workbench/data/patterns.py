@@ -30,7 +30,7 @@ from workbench.workers import Workers
 if TYPE_CHECKING:
     from workbench.data.transactions import Transactions
 
-_SHORT = 25  # Up to here, the order that a filter gave is taken as the user's own choice.
+_SHORT = 25
 _PER_ITEM = {"count": "item_counts", "value": "item_values"}  # Saved beside the labels.
 
 
@@ -224,9 +224,14 @@ class Patterns(Result):
         """Up to `most` strong patterns that each cover items which the earlier ones did not."""
         return self.reordered(self.distinct_rows(most, scores))
 
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the rows are so few, and in a filter's order, that they are the user's choice."""
+        return self.ordered and len(self) <= _SHORT
+
     def finding_rows(self, most: int) -> Counts:
         """The rows to tell a reader of: distinct ones, or the first of a short ordered result."""
-        if self.ordered and len(self) <= _SHORT:
+        if self.is_chosen:
             return self.best_rows(most)
         several = self.length > 1  # That one item is common is no finding, if there are others.
         return self.distinct_rows(most, np.where(several | ~several.any(), self.strength, np.nan))

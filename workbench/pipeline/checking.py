@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from pydantic import ValidationError
 
 from workbench.data.result import Result
@@ -57,6 +58,8 @@ class _Checker:
         self.source, self.registry = source, registry
         self.faults = list(source.faults)
         self.held_out = False
+        self.valued = True
+        """Whether the items may have values at this point of the chain."""
 
     def fault(self, key: Key, message: str) -> None:
         place = self.source.place_of(key)
@@ -84,6 +87,8 @@ class _Checker:
         self.held_out = bool(_steps_in(top, "validate")) or bool(
             loaded and not issubclass(loaded, Validator.takes())
         )
+        # Values may come with loaded baskets, or from a step whose options are at fault.
+        self.valued = loaded is not pd.DataFrame or self.gives_values(encoders)
         routes, results = ([], []) if resumed else self.routes(top, encoded)
         refilters, results = self.refilters(top, loaders, given) if resumed else ([], results)
         reporters = [self.step("report", *written, results) for written in _steps_in(top, "report")]
@@ -100,6 +105,9 @@ class _Checker:
         )
         self.check_outputs(plan)
         return plan
+
+    def gives_values(self, encoders: list[Placed[Any]]) -> bool:
+        return bool(self.faults) or any(one.step.gives_values() for one in encoders)
 
     def without_mining(self, top: dict[str, Any]) -> dict[str, Any]:
         """A pipeline that loads an earlier run, less the stages that have no data to work on."""
@@ -176,6 +184,7 @@ class _Checker:
             options = {name: value for name, value in step.items() if name not in _BRANCH_KEYS}
             miners, mined = self.chain("mine", [(key, options)], encoded)
             written = _steps_in(top, "filter") + _steps_in(step, "filter", key)
+            self.valued |= self.gives_values(encoders)
             filters, result = self.chain("filter", written, mined)
             results.append(result)
             if label in (route.label for route in routes):
@@ -283,6 +292,7 @@ class _Checker:
                 if not sure or any(issubclass(taken, measure.takes) for taken in inputs)
             ],
             "need_validation": [one.name for one in installed if one not in measures],
+            "need_values": [one.name for one in installed if one.needs_values and not self.valued],
             "views": self.registry.views if stage == "report" else None,
         }
 

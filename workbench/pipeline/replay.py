@@ -1,10 +1,12 @@
 """Applying a finished run to new data: its loader and its fitted encoders, then its result."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
@@ -12,10 +14,11 @@ from workbench.context import Context
 from workbench.data.offers import recognised
 from workbench.data.patterns import Patterns
 from workbench.data.result import Result
+from workbench.data.rules import Rules
 from workbench.data.transactions import Transactions
 from workbench.discovery import CRASHES
 from workbench.errors import InputError, PipelineError, WorkbenchError
-from workbench.kernels import NONE
+from workbench.kernels import NONE, Counts
 from workbench.pipeline.complaints import complaints
 from workbench.pipeline.plan import Placed, Plan, type_name
 from workbench.pipeline.runner import replay_plan
@@ -44,7 +47,7 @@ def apply_run(
     context: Context,
 ) -> pd.DataFrame:
     """`Run.apply`. The `load` options are for the loader, and `options` for `Result.apply`."""
-    settings = _settings(branch, options, context)
+    settings = _settings(branch, options, replace(context, measures=registry.measures))
     records = branch.encoding
     encoders = [_encoder(record, run, registry) for record in records]
     loader = None
@@ -95,9 +98,18 @@ def _settings(branch: Branch, options: Mapping[str, Any], context: Context) -> d
     accepted = list(inspect.signature(result.apply).parameters)[1:]
     if unknown := [name for name in options if name not in accepted]:
         raise PipelineError(f"`{unknown[0]}` is not an option for applying {result.kind}.")
+    if isinstance(result, Rules) and isinstance(by := options.get("by"), str | list | tuple) and by:
+        options = {**options, "by": _ranks(result, [by] if isinstance(by, str) else by, context)}
     cases = [step.options["case"] for step in branch.steps if "case" in step.options]
     offered = {"workers": context, "case": cases[-1] if cases else "auto"}
     return {name: value for name, value in offered.items() if name in accepted} | dict(options)
+
+
+def _ranks(rules: Rules, names: Sequence[str], context: Context) -> Counts:
+    """A score for each rule by any installed measures, of which later ones break ties."""
+    order = rules.rank_order()
+    keys = [-1.0 * context.measure(rules, name)[order] for name in reversed(names)]
+    return -np.argsort(order[np.lexsort(keys)])
 
 
 def _configured(kind: type[Step], options: Mapping[str, Any]) -> Placed[Any]:

@@ -13,7 +13,6 @@ from workbench_plugins.reporters.phrasing import outcome
 _HERE = Path(__file__).parent
 _MOST_FINDINGS = 6
 _MOST_WITH_VALUES = 10
-_SHORT = 25  # Up to here, the order that a filter gave is taken as the user's own choice.
 
 
 class Findings(View):
@@ -62,8 +61,7 @@ def _value_columns(branch: Branch) -> list[str]:
 
 def _chosen_rows(shown: Patterns, context: Context) -> list[int]:
     most = _MOST_WITH_VALUES if context.value_measure(shown) else _MOST_FINDINGS
-    is_chosen = shown.ordered and len(shown) <= _SHORT
-    by_value = [] if is_chosen else distinct_by_value(shown, most, context)
+    by_value = [] if shown.is_chosen else distinct_by_value(shown, most, context)
     return by_value or shown.finding_rows(most).tolist()
 
 
