@@ -40,7 +40,7 @@ class Findings(View):
         # The page's row numbers, but chosen as they would be from the result itself.
         shown = replace(embedded(result, context), ordered=result.ordered)
         valued_by = context.value_measure(result)
-        rows = _chosen_rows(shown, context)
+        rows = chosen_rows(shown, context)
         return mined | {
             "patterns": result,
             "findings": [_finding(shown, row) | _worth(shown[[row]], context) for row in rows],
@@ -59,7 +59,7 @@ def _value_columns(branch: Branch) -> list[str]:
     return [name for step in branch.encoding for name in step.options.get("value") or []]
 
 
-def _chosen_rows(shown: Patterns, context: Context) -> list[int]:
+def chosen_rows(shown: Patterns, context: Context) -> list[int]:
     most = _MOST_WITH_VALUES if context.value_measure(shown) else _MOST_FINDINGS
     by_value = [] if shown.is_chosen else distinct_by_value(shown, most, context)
     return by_value or shown.finding_rows(most).tolist()

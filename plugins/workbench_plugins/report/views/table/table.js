@@ -19,7 +19,7 @@
     order = null;
     start = 0;
 
-    constructor(section, { result, selection }) {
+    constructor(section, { result, selection, opens }) {
       Object.assign(this, { result, selection, part: (name) => part(section, name) });
       const { columns, kind } = result;
       this.headers = new Map(columns.map((column) => [column, this.header(column)]));
@@ -30,7 +30,7 @@
       this.part("download").addEventListener("click", () => {
         report.downloadCsv(`${kind}.csv`, columns, this.rows);
       });
-      this.opens = Boolean(section.closest(".explorer").querySelector("aside"));
+      this.opens = opens ?? Boolean(section.closest(".explorer").querySelector("aside"));
       if (this.opens) this.offerDetail();
       if (result.sortedBy) this.sortBy(result.sortedBy);
       // A change of width or colour keeps the reader's page.
