@@ -8,6 +8,7 @@ from workbench_plugins.report.views.findings import Findings
 from workbench_plugins.report.views.funnel import Funnel
 from workbench_plugins.report.views.graph import Graph
 from workbench_plugins.report.views.grouped import Grouped
+from workbench_plugins.report.views.groups import AcrossGroups, GroupDifferences, GroupFindings
 from workbench_plugins.report.views.items import Items
 from workbench_plugins.report.views.levels import Levels
 from workbench_plugins.report.views.matrix import Matrix
@@ -29,6 +30,9 @@ def workbench_views() -> list[type[workbench.View]]:
     return [
         Comparison,
         Findings,
+        GroupFindings,
+        GroupDifferences,
+        AcrossGroups,
         Funnel,
         Items,
         Levels,
