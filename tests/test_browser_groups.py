@@ -4,7 +4,6 @@ import csv
 import gc
 import re
 import weakref
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ import pytest
 
 import workbench
 from browser import ODD_LABELS, TITANIC, show
+from test_groups import with_groups
 from workbench.chance import wilson_interval
 from workbench_plugins.report.views.groups import columns
 from workbench_plugins.report.views.groups.layout import layout_of
@@ -152,12 +152,12 @@ def test_two_attributes_make_a_grid_and_lines_that_break(open_report):
     groups |= {("8", "rest"): PLAIN, ("9", "rest"): {"a": 2}, ("10", "rest"): PLAIN}
     page = open_report(pipeline(by), data=lines(groups, by))
     early, rest, later = (
-        card(page, f"hour={title}").bounding_box() for title in ("8 / work", "8 / rest", "9 / work")
+        card(page, f"hour {title}").bounding_box() for title in ("8 / work", "8 / rest", "9 / work")
     )
     assert (rest["y"], later["x"]) == (early["y"], early["x"])
     assert texts(page.locator(".vacant")) == [
-        "hour=9 / rest: too small to judge, with 2 baskets.",
-        "hour=12 / rest: no baskets.",
+        "hour 9 / rest: too small to judge, with 2 baskets.",
+        "hour 12 / rest: no baskets.",
     ]
     lanes = page.locator(".group-trends .trend").first.locator("g")
     points = "lane => [...lane.querySelectorAll('polyline')].map(line => line.points.length)"
@@ -165,26 +165,21 @@ def test_two_attributes_make_a_grid_and_lines_that_break(open_report):
 
 
 @pytest.mark.parametrize(
-    ("judged", "small", "breaks"),
+    ("judged", "small", "scale", "breaks"),
     [
-        (["1", "2", "3", "10"], [], [3]),
-        (["0.5", "1", "1.5"], ["1.2", "7"], [2]),
-        (["2020-11", "2020-12", "2021-01", "2021-03"], [], [3]),
-        (["2020-02-28", "2020-03-01", "2020-03-02"], [], [1]),
-        (["08:00", "10:00", "12:00"], [], [1, 2]),
-        (["1-night", "2-morning", "4-afternoon"], ["5-evening"], [2]),
-        (["low", "mid", "high"], [], []),
-        (["low", "mid", "high"], ["odd"], [1, 2]),
+        (["1", "2", "3", "10"], [], None, [3]),
+        (["0.5", "1", "1.5"], ["1.2", "7"], None, [1, 2]),
+        (["2020-11", "2020-12", "2021-01", "2021-03"], [], None, [3]),
+        (["2020-02-28", "2020-03-01", "2020-03-02"], [], None, [1]),
+        (["low", "mid", "high"], [], ["low", "mid", "high"], []),
+        (["low", "mid", "high"], [], ["low", "mid", "unused", "high"], [2]),
+        (["low", "mid", "high"], ["odd"], ["low", "odd", "mid", "high"], [1]),
     ],
 )
-def test_a_line_never_bridges_a_value_that_was_not_judged(judged, small, breaks):
-    groups = replace(
-        mined(SHOPS).groups,
-        ordered=[True],
-        values=[[value] for value in judged],
-        too_small=dict.fromkeys(small, 1),
-    )
-    layout = layout_of(groups)
+def test_a_line_never_bridges_a_value_that_was_not_judged(judged, small, scale, breaks):
+    values = judged * 2 + small
+    baskets = with_groups([["a"]] * len(values), g=pd.Categorical(values, scale, bool(scale)))
+    layout = layout_of(workbench.mine(baskets, by="g", min_count=2).groups)
     assert (layout.steps, layout.breaks) == (judged, breaks)
 
 

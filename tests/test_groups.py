@@ -113,14 +113,14 @@ def test_nothing_found_is_explained():
 def test_the_order_of_groups(values, names, ordered):
     data = with_groups([["a", "b"]] * len(values), g=values)
     groups = workbench.mine(data, by="G", min_count=1).groups
-    assert (groups.names, groups.ordered) == (names, [ordered])
+    assert (groups.names, bool(groups.scales[0])) == (names, ordered)
 
 
 def test_groups_of_two_attributes():
     data = with_groups([["a", "b"]] * 4, late=["yes", "no", "no", "yes"], hour=[9, 10, 9, 9])
     groups = workbench.mine(data, by=["hour", "late"], min_count=1).groups
     assert groups.names == ["9 / no", "9 / yes", "10 / no"]
-    assert (groups.titles[0], groups.totals.tolist()) == ("hour=9 / late=no", [1, 2, 1])
+    assert (groups.titles[0], groups.totals.tolist()) == ("hour 9 / not late", [1, 2, 1])
 
 
 @pytest.mark.parametrize(

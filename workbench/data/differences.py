@@ -197,7 +197,7 @@ def differences_of(patterns: "Patterns", groups: Groups, workers: Workers) -> Di
     # Which items these are does not depend on which baskets fell in which group.
     items = np.flatnonzero(patterns.item_counts >= groups.min_counts.min())
     rates = _rates(patterns, groups, items)
-    mirrored = len(groups) == 2 and groups.totals.sum() == patterns.total
+    mirrored = groups.are_halves(patterns.total)
     comparisons = len(groups) - (mirrored or groups.against != NONE)
 
     def others(cells: Counts) -> Counts:
@@ -210,7 +210,7 @@ def differences_of(patterns: "Patterns", groups: Groups, workers: Workers) -> Di
     # Zero where either has nothing to show. In floats, since the products may pass 64 bits.
     lead = 1.0 * counts * other_among - 1.0 * other_counts * among
     # Of two groups, one's lead is the other's lag, and is told once.
-    row, group = np.nonzero(lead > 0 if mirrored and groups.against == NONE else lead)
+    row, group = np.nonzero(lead > 0 if mirrored else lead)
     counts, among, other_counts, other_among = (table[row, group] for table in tables)
     ahead = lead[row, group] > 0
     log_p = math.log(2) + log_tails(

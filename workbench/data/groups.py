@@ -14,8 +14,10 @@ from workbench.errors import InputError
 from workbench.kernels import NONE, Counts, Flags
 from workbench.wording import named, quoted, suggestion
 
-_SAYS_NOTHING_ALONE = re.compile(r"(?i)yes|no|true|false|y|n|-?[\d.,]+")
-_FACTS = ("by", "ordered", "values", "too_small", "against", "alpha", "in_order")
+_NUMBER = re.compile(r"-?[\d.,]+")
+_SORTING_NUMBER = re.compile(r"^\d\d?-(?=[^\W\d]+$)")  # As `derive` writes: 2-morning.
+_ANSWERS = {"yes": "", "true": "", "no": "not ", "false": "not "}
+_FACTS = ("by", "scales", "values", "too_small", "against", "alpha", "in_order")
 
 
 def name_of(values: Sequence[str]) -> str:
@@ -42,8 +44,11 @@ class Groups:
 
     by: Sequence[str]
     """The attributes whose values make the groups."""
-    ordered: Sequence[bool]
-    """For each attribute, whether its values follow one another, as hours do."""
+    scales: Sequence[Sequence[str]]
+    """For each attribute, all its values if they follow one another as hours do, or else none.
+
+    An empty text stands for numbers or dates that no basket has.
+    """
     values: Sequence[Sequence[str]]
     """For each group, its value of each attribute."""
     too_small: Mapping[str, int]
@@ -71,12 +76,20 @@ class Groups:
 
     @cached_property
     def titles(self) -> list[str]:
-        """The names for a reader, who would make nothing of a bare `yes`: `weekend=yes`."""
+        """The names for a reader: `morning / not weekend`, where a name is `2-morning / no`."""
+        return [name_of(list(map(self.in_words, self.by, values))) for values in self.values]
 
-        def title(attribute: str, value: str) -> str:
-            return f"{attribute}={value}" if _SAYS_NOTHING_ALONE.fullmatch(value) else value
+    def in_words(self, attribute: str, value: str) -> str:
+        """A value of one attribute, put so that it reads alone."""
+        if value.lower() in _ANSWERS:
+            return _ANSWERS[value.lower()] + attribute
+        if _NUMBER.fullmatch(value):
+            return f"{attribute} {value}"
+        return _SORTING_NUMBER.sub("", value) if self.scales[self.by.index(attribute)] else value
 
-        return [name_of(list(map(title, self.by, values))) for values in self.values]
+    def are_halves(self, total: int) -> bool:
+        """Whether each of two groups is the other's rest, among `total` baskets."""
+        return len(self) == 2 and self.against == NONE and int(self.totals.sum()) == total
 
     @property
     def found(self) -> Flags:

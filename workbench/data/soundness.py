@@ -38,7 +38,7 @@ def verify_patterns(patterns: "Patterns") -> None:
 
 
 def _verify_groups(patterns: "Patterns", groups: Groups) -> None:
-    shapes = {len(values) for values in (groups.by, groups.ordered, *groups.values)}
+    shapes = {len(values) for values in (groups.by, groups.scales, *groups.values)}
     _require(len(shapes) == 1 and len(groups.values) == len(groups), "a group has no name")
     _require(NONE <= groups.against < len(groups) and 0 < groups.alpha < 1, "a test is impossible")
     _require(set(groups.counts) == set(patterns.count_names), "counts are missing")

@@ -48,7 +48,7 @@ def mine_by_group(miner: "ItemsetMiner", transactions: Transactions, context: Co
     cells = {name: np.column_stack([own[name] for own in counted_in]) for name in counted_in[0]}
     groups = Groups(
         by=grouping.by,
-        ordered=grouping.ordered,
+        scales=grouping.scales,
         values=grouping.values,
         too_small=too_small,
         against=against,

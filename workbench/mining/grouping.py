@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 import workbench.tables as tables
@@ -17,13 +18,14 @@ from workbench.kernels import NONE, Counts
 from workbench.wording import named, quoted
 
 _ISO_DATE = r"^\d{4}-\d\d(-\d\d)?$"
+_LONGEST_STRIDE = 1.5  # In usual strides. Months are not all as long as each other.
 
 
 class Grouping(NamedTuple):
     """The groups that some baskets fall in."""
 
     by: list[str]
-    ordered: list[bool]
+    scales: list[list[str]]
     values: list[list[str]]
     """For each group, its value of each attribute."""
     group_of: Counts
@@ -41,11 +43,11 @@ def grouping_of(transactions: Transactions, by: Sequence[str], context: Context)
                 f"List the column under `keep` on the encoder that makes them."
             )
     columns = [_merged(column, context) for column in tables.columns(attributes, by)]
-    orders = [_order(column, transactions.weights) for column in columns]
+    scales = list(map(_scale, columns))
     placed = np.flatnonzero(np.all([column.codes != NONE for column in columns], 0))
     groups = np.zeros(len(placed), np.int64)
-    for column, (keys, _) in zip(columns, orders, strict=True):
-        ranks = np.argsort(np.argsort(keys, kind="stable"))
+    for column, scale in zip(columns, scales, strict=True):
+        ranks = _ranks(column, scale, transactions.weights)
         groups = pd.factorize(groups * len(ranks) + ranks[column.codes[placed]], sort=True)[0]
     examples = np.empty(groups.max(initial=NONE) + 1, np.int64)
     examples[groups] = placed
@@ -54,7 +56,7 @@ def grouping_of(transactions: Transactions, by: Sequence[str], context: Context)
     values = [column.texts.take(column.codes[examples]).to_pylist() for column in columns]
     return Grouping(
         [column.name for column in columns],
-        [ordered for _, ordered in orders],
+        scales,
         list(map(list, zip(*values, strict=True))),
         group_of,
     )
@@ -71,17 +73,33 @@ def _merged(column: tables.Column, context: Context) -> tables.Column:
     return replace(column, codes=codes, texts=values.labels.arrow)
 
 
-def _order(column: tables.Column, weights: Counts) -> tuple[np.ndarray, bool]:
-    """A sorting key for each of a column's values, and whether they have an order of their own."""
-    cells, present = column.table[tables.find_columns(column.table, [column.name])[0]], column.codes
-    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
-        by_row = cells.cat.codes.to_numpy()
-    elif len(column.texts) and tables.are_numbers(column.texts).all():
-        by_row = tables.numbers_in(column)
+def _scale(column: tables.Column) -> list[str]:
+    """As `Groups.scales`."""
+    kind = column.table[tables.find_columns(column.table, [column.name])[0]].dtype
+    if isinstance(kind, pd.CategoricalDtype) and kind.ordered:
+        return [tables.clean(tables.text_of(value) or "") for value in kind.categories]
+    if not len(column.texts):
+        return []
+    if tables.are_numbers(column.texts).all():
+        positions = np.empty(len(column.texts) + 1)
+        positions[column.codes] = tables.numbers_in(column)  # `NONE` lands in the spare place.
+        positions = positions[:-1]
     elif pc.all(pc.match_substring_regex(column.texts, _ISO_DATE)).as_py():
-        by_row = column.codes
+        days = pd.to_datetime(column.texts.to_pylist(), format="ISO8601", errors="coerce")
+        positions = days.to_julian_date().to_numpy()
     else:
-        return -np.bincount(present + 1, weights, len(column.texts) + 1)[1:], False
-    keys = np.zeros(len(column.texts) + 1)
-    keys[column.codes] = by_row  # The code NONE lands in the spare last place.
-    return keys[:-1], True
+        return []
+    order = np.argsort(positions, kind="stable")
+    strides = np.diff(positions[order])
+    usual = np.quantile(strides, 0.5, method="lower") if len(strides) else 0
+    gaps = np.flatnonzero(strides > _LONGEST_STRIDE * usual) + 1
+    return list(np.insert(np.array(column.texts.take(order).to_pylist(), object), gaps, ""))
+
+
+def _ranks(column: tables.Column, scale: list[str], weights: Counts) -> Counts:
+    """Each value's place in the order of its scale or, without one, from the commonest."""
+    if scale:
+        keys = np.asarray(pc.index_in(column.texts, pa.array(scale, column.texts.type)))
+    else:
+        keys = -np.bincount(column.codes + 1, weights, len(column.texts) + 1)[1:]
+    return np.argsort(np.argsort(keys, kind="stable"))

@@ -11,7 +11,7 @@ class Grouped(Chart):
     """Groups of left sides against right sides, as balloons."""
 
     name = "grouped"
-    title = "Groups"
+    title = "Balloons"
     position = 40
     scripts = (*SCRIPTS, *(_HERE / f"{name}.js" for name in ("clustering", "groups", "grouped")))
     guide = (

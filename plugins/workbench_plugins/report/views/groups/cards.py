@@ -83,7 +83,7 @@ def cards_of(study: Study, context: Context) -> Cards:
             return layout.vacancies[row, lane]
         return _card(study, group, context, by_kind=not in_grid, is_open=row in kept[:_OPEN_ROWS])
 
-    order = sorted(kept) if any(groups.ordered) else kept
+    order = sorted(kept) if any(groups.scales) else kept
     rows = [[card(row, lane) for lane in range(len(cells[row]))] for row in order]
     return Cards(rows, sorted(ranking[len(kept) :]))
 

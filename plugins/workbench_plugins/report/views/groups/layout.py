@@ -1,21 +1,15 @@
 """Groups as a grid: a step for each value of one attribute, and a lane for each of the others'."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from typing import TypeVar
 
-import numpy as np
-
 from workbench import Groups
 
 _FEWEST_IN_TREND = 3
-_NUMBERED = re.compile(r"(\d+)(?::00|-[^\W\d]+)")  # As `derive` writes: 09:00, 2-morning.
-_LONGEST_STRIDE = 1.5  # In usual strides. Months are not all as long as the shortest.
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -41,8 +35,8 @@ def layout_of(groups: Groups) -> Layout:
     """The steps are those of an ordered attribute if there is one, and of the most varied."""
     variety = [len(set(values)) for values in zip(*groups.values, strict=True)]
     trending = [
-        ordered and many >= _FEWEST_IN_TREND
-        for ordered, many in zip(groups.ordered, variety, strict=True)
+        bool(scale) and many >= _FEWEST_IN_TREND
+        for scale, many in zip(groups.scales, variety, strict=True)
     ]
     along = max(range(len(variety)), key=lambda place: (trending[place], variety[place]))
 
@@ -54,7 +48,9 @@ def layout_of(groups: Groups) -> Layout:
     lanes = _in_order((lane, step) for step, lane in group_at)
     breaks: list[int] = []
     if trending[along]:
-        steps, breaks = _broken(steps, _unjudged_values(groups, along) - set(steps))
+        places = sorted(map(groups.scales[along].index, steps))
+        steps = [groups.scales[along][place] for place in places]
+        breaks = [row for row, (low, high) in enumerate(pairwise(places), 1) if high > low + 1]
 
     empty = {
         (row, column): [*lane[:along], step, *lane[along:]]
@@ -66,8 +62,11 @@ def layout_of(groups: Groups) -> Layout:
     sizes = (groups.too_small.get(name, 0) for name in unjudged.names)
     return Layout(
         along=groups.by[along],
-        steps=steps,
-        lanes=replace(groups, by=beside(groups.by), values=lanes).titles,
+        steps=[
+            groups.in_words(groups.by[along], step).removeprefix(f"{groups.by[along]} ")
+            for step in steps
+        ],
+        lanes=[" / ".join(map(groups.in_words, beside(groups.by), lane)) for lane in lanes],
         cells=[[group_at.get((step, lane)) for lane in lanes] for step in steps],
         vacancies=dict(zip(empty, zip(unjudged.titles, sizes, strict=True), strict=True)),
         is_trend=trending[along],
@@ -83,38 +82,3 @@ def _in_order(pairs: Iterable[tuple[Value, Hashable]]) -> list[Value]:
         order.add(value, *runs[other][-1:])
         runs[other].append(value)
     return list(order.static_order())
-
-
-def _unjudged_values(groups: Groups, attribute: int) -> set[str]:
-    """One attribute's values in the groups that were too small."""
-    return {name.split(" / ", len(groups.by) - 1)[attribute] for name in groups.too_small}
-
-
-def _broken(steps: list[str], unjudged: set[str]) -> tuple[list[str], list[int]]:
-    """The steps in order, and those before which a value is absent or too small."""
-    every = [*steps, *unjudged]
-    if (scale := _scale(every, len(steps))) is None:  # An unjudged value might lie between any two.
-        return steps, list(range(1, len(steps))) if unjudged else []
-    positions, stride = scale
-    order = np.argsort(positions, kind="stable").tolist()
-    apart = {
-        every[after]
-        for before, after in pairwise(order)
-        if every[before] in unjudged
-        or positions[after] - positions[before] > stride * _LONGEST_STRIDE
-    }
-    steps = [every[place] for place in order if place < len(steps)]
-    return steps, [place for place, step in enumerate(steps) if place and step in apart]
-
-
-def _scale(values: list[str], judged: int) -> tuple[list[float], float] | None:
-    """Where the values lie, if their text says, and the stride of the first `judged` of them."""
-    numbered = [float(found[1]) for found in map(_NUMBERED.fullmatch, values) if found]
-    if len(numbered) == len(values):
-        return numbered, 1
-    for kind in ("float64", "datetime64"):
-        with suppress(ValueError):
-            positions = np.array(values, kind).astype(np.float64)
-            strides = np.diff(np.unique(positions[:judged]))
-            return positions.tolist(), float(strides.min(initial=np.inf))
-    return None

@@ -28,8 +28,7 @@ class Study:
     @property
     def two_halves(self) -> bool:
         """Whether each of two groups is the other's rest, so that only leads are listed."""
-        whole = self.groups.totals.sum() == self.patterns.total
-        return bool(whole) and len(self.groups) == 2 and self.groups.against == NONE
+        return self.groups.are_halves(self.patterns.total)
 
     @cached_property
     def others(self) -> list[str]:
