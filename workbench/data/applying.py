@@ -1,6 +1,7 @@
 """Rules applied to new baskets, as a table of offers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,7 +42,8 @@ def offers_table(
         codes, names = (pa.array(some, items.type) for some in (aliases.keys(), aliases.values()))
         table["code"] = codes.take(pc.index_in(items, names))
     used, places = np.unique(offers.rules, return_inverse=True)
-    behind = rules[used].to_arrow(text=True).take(places)
+    # With its groups, a rule would have a row for each, and not its one row for all baskets.
+    behind = replace(rules[used], groups=None).to_arrow(text=True).take(places)
     table |= {name: behind[name] for name in behind.column_names}
     frame: pd.DataFrame = pa.table(table).to_pandas()
     return frame
