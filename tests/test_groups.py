@@ -107,6 +107,8 @@ def test_nothing_found_is_explained():
         (["2024-02", "2023-12", "2024-02"], ["2023-12", "2024-02"], True),
         (pd.to_datetime(["2024-02-01", "2023-12-31"]), ["2023-12-31", "2024-02-01"], True),
         (pd.Categorical(["hi", "lo"], ["lo", "mid", "hi"], ordered=True), ["lo", "hi"], True),
+        (["1,500", "2,500", "2,500"], ["2,500", "1,500"], False),
+        (["1,5", "2.5", "2.5"], ["2.5", "1,5"], False),
         (["France", " France", "FRANCE", "Spain", None, ""], ["France", "Spain"], False),
     ],
 )
@@ -139,6 +141,92 @@ def test_refusals(options, error, words):
     data = grouped(north="abc abc abc", south="ab ab", west="a")
     with pytest.raises(error, match=words):
         workbench.mine(data, **{"min_count": 2} | options)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "titles"),
+    [
+        ({"x": ["a / b", "a"], "y": ["c", "b / c"]}, ['a / "b / c"', '"a / b" / c']),
+        ({"x": ["a / b", "a"]}, ["a", "a / b"]),
+        ({"x": ["true", "yes"]}, ["true", "yes"]),
+        ({"Age": ["30 to 44", "under 30"]}, ["Age 30 to 44", "Age under 30"]),
+        ({"Age": ["2.5 to under 3", "3 or more"]}, ["Age 2.5 to under 3", "Age 3 or more"]),
+    ],
+)
+def test_titles_tell_groups_apart_and_read_alone(attributes, titles):
+    data = with_groups([["a", "b"]] * 2, **attributes)
+    groups = workbench.mine(data, by=list(attributes), min_count=1).groups
+    assert groups.titles == titles
+    assert list(map(groups.place_of, groups.names)) == [0, 1]
+
+
+def test_a_column_named_twice_counts_once():
+    assert workbench.mine(grouped(x="ab"), by=["g", "G"], min_count=1).groups.names == ["x"]
+
+
+def test_a_group_that_is_asked_for_wrongly():
+    rules = workbench.mine(grouped(**{"2024": "ab ab", "Tiny": "a"}), by="g", min_count=2)
+    with pytest.raises(InputError, match="as text, such as '2024'"):
+        rules.in_group(2024)
+    with pytest.raises(InputError, match="too small"):
+        rules.in_group("tiny")
+
+
+@pytest.mark.parametrize(
+    ("attributes", "words"),
+    [
+        ({"g": ["x", "y"]}, "should be a DataFrame"),
+        (pd.DataFrame({"g": ["x"]}), "1 row for 2 baskets"),
+        (pd.DataFrame({"g": [None, " "]}), "empty in every basket"),
+    ],
+)
+def test_attributes_that_make_no_groups(attributes, words):
+    data = replace(Transactions.from_lists([["a"], ["b"]]), attributes=attributes)
+    with pytest.raises(InputError, match=words):
+        workbench.mine(data, by="g", min_count=1)
+
+
+def test_a_lone_group_is_said_to_have_no_comparison():
+    alone, beside_small = grouped(x="ab ab"), grouped(x="ab ab", y="a")
+    assert "nothing is compared" in notes_and_result(alone, min_count=2)[0]
+    assert "nothing is compared" in notes_and_result(beside_small, min_count=2, against="x")[0]
+    assert "nothing is compared" not in notes_and_result(beside_small, min_count=2)[0]
+
+
+@pytest.mark.parametrize("columns", [["g", "h"], ["h"]])
+def test_a_column_that_gives_both_groups_and_items_is_noted(columns):
+    encode = {"use": "categorical", "columns": columns, "keep": "g"}
+    pipeline = {"encode": encode, "mine": {"use": "auto", "by": "g", "min_count": 1}}
+    run = workbench.run(pipeline, data=pd.DataFrame({"g": ["x", "y"], "h": ["a", "b"]}))
+    assert ("by definition" in " ".join(run.notes)) == ("g" in columns)
+
+
+@pytest.mark.parametrize("after", [[], [{"use": "hierarchy", "groups": {"Hot": "Tea"}}]])
+def test_a_column_that_is_not_kept_is_refused_before_data_is_read(after):
+    def check(keep):
+        encode = [{"use": "long", "transaction": "Order", "item": "Item", "keep": keep}, *after]
+        mine = {"use": "auto", "by": "Shop", "min_count": 1}
+        workbench.check({"load": CAFE, "encode": encode, "mine": mine})
+
+    check("shop")
+    with pytest.raises(PipelineError, match=r"'Shop', which is no attribute.*They have 'Time'"):
+        check("Time")
+
+
+def test_the_console_names_the_groups_without_patterns(capsys):
+    pipeline = {"mine": {"use": "auto", "by": "g", "min_count": 2}, "report": "console"}
+    workbench.run(pipeline, data=grouped(x="ab ab", y="a b"))
+    assert "No rules in y" in capsys.readouterr().out
+
+
+def test_an_offer_shows_its_own_rule_counted_in_all_baskets():
+    rules = workbench.mine(grouped(x="ab ab ab cd cd", y="ab ab cd cd"), by="g", min_count=2)
+    offers = rules.apply([["a"], ["c"]])
+    assert offers[["item", "lhs", "rhs", "count"]].to_numpy().tolist() == [
+        ["b", "{a}", "{b}", 5],
+        ["d", "{c}", "{d}", 4],
+    ]
+    assert "group" not in offers
 
 
 def test_too_many_groups(monkeypatch):

@@ -219,6 +219,10 @@ class Encoder(Step):
         """If several rows make one basket: a number for each row's basket, or `NONE`."""
         return None
 
+    def gives_attributes(self, taken: Collection[str] | None, /) -> Collection[str] | None:
+        """The columns of `Transactions.attributes`, given those before. None is for not known."""
+        return None
+
     def gives_values(self) -> bool:
         """Whether this step sets `Transactions.item_values`, which some measures need."""
         return False

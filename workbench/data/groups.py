@@ -14,7 +14,9 @@ from workbench.errors import InputError
 from workbench.kernels import NONE, Counts, Flags
 from workbench.wording import named, quoted, suggestion
 
-_NUMBER = re.compile(r"-?[\d.,]+")
+_NUMBER = r"-?[\d.,]+(e[-+]?\d+)?"
+# A number, or a bin as `discretize` names it.
+_AMOUNT = re.compile(rf"(under |over |exactly )?{_NUMBER}( to (under )?{_NUMBER}| or more)?")
 _SORTING_NUMBER = re.compile(r"^\d\d?-(?=[^\W\d]+$)")  # As `derive` writes: 2-morning.
 _ANSWERS = {"yes": "", "true": "", "no": "not ", "false": "not "}
 _FACTS = ("by", "scales", "values", "too_small", "against", "alpha", "in_order")
@@ -22,7 +24,10 @@ _FACTS = ("by", "scales", "values", "too_small", "against", "alpha", "in_order")
 
 def name_of(values: Sequence[str]) -> str:
     """What the group with these values of its attributes is called."""
-    return " / ".join(values)
+    if len(values) == 1:
+        return values[0]
+    # Without quotes, (a / b, c) and (a, b / c) would share a name.
+    return " / ".join(f'"{value}"' if " / " in f" {value} " else value for value in values)
 
 
 def place_among(names: Sequence[str], name: str, too_small: Mapping[str, int]) -> int:
@@ -31,7 +36,7 @@ def place_among(names: Sequence[str], name: str, too_small: Mapping[str, int]) -
     alike = [place for place, own in enumerate(names) if own.casefold() == name.casefold()]
     if name in names or len(alike) == 1:
         return names.index(name) if name in names else alike[0]
-    if name in too_small:
+    if name.casefold() in map(str.casefold, too_small):
         raise InputError(
             f"the group {quoted(name)} is too small to judge. Name {named(names, 'or')}."
         )
@@ -77,13 +82,14 @@ class Groups:
     @cached_property
     def titles(self) -> list[str]:
         """The names for a reader: `morning / not weekend`, where a name is `2-morning / no`."""
-        return [name_of(list(map(self.in_words, self.by, values))) for values in self.values]
+        titles = [name_of(list(map(self.in_words, self.by, values))) for values in self.values]
+        return titles if len(set(titles)) == len(titles) else self.names  # Both `yes` and `true`.
 
     def in_words(self, attribute: str, value: str) -> str:
         """A value of one attribute, put so that it reads alone."""
         if value.lower() in _ANSWERS:
             return _ANSWERS[value.lower()] + attribute
-        if _NUMBER.fullmatch(value):
+        if _AMOUNT.fullmatch(value):
             return f"{attribute} {value}"
         return _SORTING_NUMBER.sub("", value) if self.scales[self.by.index(attribute)] else value
 
@@ -100,7 +106,12 @@ class Groups:
         """The number of a group that is given by its name or its number."""
         if isinstance(group, str):
             return place_among(self.names, group, self.too_small)
-        return range(len(self))[group]
+        if not -len(self) <= group < len(self):
+            raise InputError(
+                f"a number is a place among the groups, from 0 to {len(self) - 1}. "
+                f"Give a name as text, such as {quoted(self.names[0])}."
+            )
+        return group % len(self)
 
     def take(self, rows: Counts) -> "Groups":
         """The counts of the patterns at `rows`."""

@@ -34,6 +34,11 @@ def mine_by_group(miner: "ItemsetMiner", transactions: Transactions, context: Co
     names = list(map(name_of, grouping.values))
     against = NONE if miner.against is None else place_among(names, miner.against, too_small)
     *parts, remainder = _parts(transactions, grouping)
+    if len(parts) == 1 and (against != NONE or not remainder.total):
+        context.note(
+            f"{quoted(names[0])} is the only group to judge by {named(grouping.by)}, "
+            "so nothing is compared."
+        )
     _note_floor(alone, dict(zip(names, parts, strict=True)), context)
 
     results = [_found_in(*group, alone, context) for group in zip(names, parts, strict=True)]

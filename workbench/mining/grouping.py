@@ -1,6 +1,6 @@
 """Sorting baskets into groups by their attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from workbench.data.mentions import Mentions
 from workbench.data.transactions import Transactions
 from workbench.errors import InputError
 from workbench.kernels import NONE, Counts
-from workbench.wording import named, quoted
+from workbench.wording import counted, named, quoted
 
 _ISO_DATE = r"^\d{4}-\d\d(-\d\d)?$"
 _LONGEST_STRIDE = 1.5  # In usual strides. Months are not all as long as each other.
@@ -32,17 +32,40 @@ class Grouping(NamedTuple):
     """For each basket; `NONE` if it lacks a value."""
 
 
-def grouping_of(transactions: Transactions, by: Sequence[str], context: Context) -> Grouping:
-    """A group for each combination of values, in the values' own order or the commonest first."""
-    attributes = pd.DataFrame() if transactions.attributes is None else transactions.attributes
-    for name, found in zip(by, tables.candidates(attributes.columns, by), strict=True):
+def unkept(by: Sequence[str], attributes: Collection[str]) -> str | None:
+    """What to tell a user whose `by` names a column that is not among the baskets' attributes."""
+    for name, found in zip(by, tables.candidates(attributes, by), strict=True):
         if not found:
-            kept = f" They have {named(attributes.columns)}." if len(attributes.columns) else ""
-            raise InputError(
+            kept = f" They have {named(attributes)}." if attributes else ""
+            return (
                 f"`by` names {quoted(name)}, which is no attribute of the baskets.{kept} "
                 f"List the column under `keep` on the encoder that makes them."
             )
-    columns = [_merged(column, context) for column in tables.columns(attributes, by)]
+    return None
+
+
+def grouping_of(transactions: Transactions, by: Sequence[str], context: Context) -> Grouping:
+    """A group for each combination of values, in the values' own order or the commonest first."""
+    attributes = pd.DataFrame() if transactions.attributes is None else transactions.attributes
+    if not isinstance(attributes, pd.DataFrame):
+        raise InputError("the baskets' `attributes` should be a DataFrame with a row a basket.")
+    if fault := unkept(by, attributes.columns.tolist()):
+        raise InputError(fault)
+    if len(attributes) != len(transactions):
+        raise InputError(
+            f"`attributes` has {counted(len(attributes), 'row')} for "
+            f"{counted(len(transactions), 'basket')}. Give it a row a basket."
+        )
+    names = list(map(str, dict.fromkeys(tables.find_columns(attributes, by))))
+    columns = [_merged(column, context) for column in tables.columns(attributes, names)]
+    for column in columns:
+        if not len(column.texts):
+            raise InputError(f"`by` names {quoted(column.name)}, which is empty in every basket.")
+        if column.name in transactions.columns:
+            context.note(
+                f"{quoted(column.name)} makes both the groups and items, which differ between the "
+                "groups by definition. Take it out of the encoder's `columns`."
+            )
     scales = list(map(_scale, columns))
     placed = np.flatnonzero(np.all([column.codes != NONE for column in columns], 0))
     groups = np.zeros(len(placed), np.int64)
@@ -78,11 +101,12 @@ def _scale(column: tables.Column) -> list[str]:
     kind = column.table[tables.find_columns(column.table, [column.name])[0]].dtype
     if isinstance(kind, pd.CategoricalDtype) and kind.ordered:
         return [tables.clean(tables.text_of(value) or "") for value in kind.categories]
-    if not len(column.texts):
-        return []
     if tables.are_numbers(column.texts).all():
         positions = np.empty(len(column.texts) + 1)
-        positions[column.codes] = tables.numbers_in(column)  # `NONE` lands in the spare place.
+        try:
+            positions[column.codes] = tables.numbers_in(column)  # `NONE` lands in the spare place.
+        except InputError:  # 1,500 may be either of two numbers, but names a group all the same.
+            return []
         positions = positions[:-1]
     elif pc.all(pc.match_substring_regex(column.texts, _ISO_DATE)).as_py():
         days = pd.to_datetime(column.texts.to_pylist(), format="ISO8601", errors="coerce")

@@ -14,6 +14,7 @@ from workbench.data.rules import Rules
 from workbench.discovery import CRASHES
 from workbench.errors import InputError, PipelineError
 from workbench.mining import ItemsetMiner
+from workbench.mining.grouping import unkept
 from workbench.options import Null
 from workbench.pipeline.complaints import complaints
 from workbench.pipeline.plan import Placed, Plan, Route, type_name
@@ -89,7 +90,7 @@ class _Checker:
         )
         # Values may come with loaded baskets, or from a step whose options are at fault.
         self.valued = loaded is not pd.DataFrame or self.gives_values(encoders)
-        routes, results = ([], []) if resumed else self.routes(top, encoded)
+        routes, results = ([], []) if resumed else self.routes(top, encoders, encoded)
         refilters, results = self.refilters(top, loaders, given) if resumed else ([], results)
         reporters = [self.step("report", *written, results) for written in _steps_in(top, "report")]
         plan = Plan(
@@ -169,7 +170,19 @@ class _Checker:
             name: self.redacted(one, name) if name in STAGES else one for name, one in part.items()
         }
 
-    def routes(self, top: dict[str, Any], data: type | None) -> tuple[list[Route], list[Any]]:
+    def check_groups(self, key: Key, miner: Placed[Any], encoders: list[Placed[Any]]) -> None:
+        # After a fault, the step that keeps the column may be missing from `encoders`.
+        if self.faults or not isinstance(miner.step, ItemsetMiner):
+            return
+        kept = None
+        for encoder in encoders:
+            kept = encoder.step.gives_attributes(kept)
+        if kept is not None and (fault := unkept(miner.step.by, kept)):
+            self.fault((*key, "by"), f"{miner.title}: {fault}")
+
+    def routes(
+        self, top: dict[str, Any], shared: list[Placed[Any]], data: type | None
+    ) -> tuple[list[Route], list[Any]]:
         """The branches, and the type of each one's result."""
         if not (mines := _steps_in(top, "mine")) and not self.source.unfinished:
             self.fault(("mine",), "a pipeline needs a step under `mine`.")
@@ -184,6 +197,8 @@ class _Checker:
             options = {name: value for name, value in step.items() if name not in _BRANCH_KEYS}
             miners, mined = self.chain("mine", [(key, options)], encoded)
             written = _steps_in(top, "filter") + _steps_in(step, "filter", key)
+            for miner in miners:
+                self.check_groups(key, miner, shared + encoders)
             self.valued |= self.gives_values(encoders)
             filters, result = self.chain("filter", written, mined)
             results.append(result)

@@ -117,6 +117,9 @@ class BasketEncoder(Encoder):
         """What to do when the rows of a basket disagree on a kept column."""
         return "error"
 
+    def gives_attributes(self, taken: Collection[str] | None) -> Collection[str]:
+        return self.keep
+
     def _attributes(
         self, table: pd.DataFrame, typed: TypedBaskets, context: Context, *, new: bool = False
     ) -> pd.DataFrame | None:

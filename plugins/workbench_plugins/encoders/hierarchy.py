@@ -1,5 +1,6 @@
 """Mining groups of items, alone or together with the items (Srikant and Agrawal, 1995)."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import combinations, product
 from pathlib import Path
@@ -45,6 +46,9 @@ class Hierarchy(Encoder):
         if self.columns and self.path is None:
             raise ValueError("`columns` are those of the file in `path`.")
         return self
+
+    def gives_attributes(self, taken: Collection[str] | None) -> Collection[str] | None:
+        return taken
 
     def fit(self, transactions: Transactions, context: Context) -> State:
         taxonomy = self._taxonomy(transactions, context)

@@ -67,6 +67,8 @@ class Console(MeasureReporter):
             lines += ["", f"{groups.titles[group]}: {heading}", *table[1:]]
         if left_out := len(filled[self.rows :]):
             lines += ["", f"and {counted(left_out, 'more group')}"]
+        if len(filled) and (bare := np.flatnonzero(~groups.found.any(axis=0)).tolist()):
+            lines += ["", f"No {result.kind} in {listed([groups.titles[one] for one in bare])}"]
         differences = result.differences(context)
         shown = differences.distinct(self.rows)
         heading = f"Differences from {differences.others} beyond chance: {len(differences):,}"
