@@ -1,184 +1,180 @@
-"""All frequent itemsets, beside pyfim, rusket and mlxtend.
+"""Itemsets and rules, beside pyfim, rusket, mlxtend, fastapriori and arules.
 
-Each contender starts from the input form that it takes, and ends with the result that a user gets.
-Ours are timed from lists against pyfim and from a sparse matrix against the other two, through
-`to_pandas()`.
+Each ratio compares a peer with our call from the same input form, through `to_pandas()`.
 """
 
-import warnings
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import Any
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-import scipy.sparse
+from benchmarks.arules import Arules
+from benchmarks.contenders import US, Contender, ours, peer
+from benchmarks.contest import MANY_PATTERNS, Contest, Row
+from benchmarks.datasets import LARGEST, Job, ladders
+from benchmarks.measuring import Measurement, print_table, rscript_with
+from benchmarks.targets import Findings, Ratio, Target
 
-import workbench
-from benchmarks.datasets import Job, fimi_jobs, generated_jobs
-from benchmarks.measuring import PATIENCE, Measurement, geometric_mean, measure, print_table
+ALGORITHMS = ("apriori", "eclat", "fpgrowth")
+RIVALS = ("pyfim", "rusket")
 
-OURS = ("auto", "apriori", "eclat", "fpgrowth")
-PEERS = {
-    "pyfim": ("lists", ("apriori", "eclat", "fpgrowth")),
-    "rusket": ("sparse", ("eclat", "fpgrowth")),
-    "mlxtend": ("sparse", ("fpgrowth",)),
-}
-_WARM_UP = Job("warm-up", [[1, 2, 3], [1, 2]], 1)
-
-Call = Callable[[], Any]
-Row = dict[tuple[str, str], Measurement | None]
-"""By who (a peer, or our input form) and algorithm."""
+Columns = dict[str, Contender | str]
+"""By heading: one of ours, or the name of a peer."""
 
 
-class Answer(NamedTuple):
-    itemsets: int
-    checksum: int
+def milliseconds(found: Measurement | None) -> str:
+    if not found:
+        return "-"
+    decimals = (found.seconds < 0.1) + (found.seconds < 0.001)
+    return f"{'over ' * found.over}{found.seconds * 1000:,.{decimals}f}"
 
 
-def _matrix(job: Job) -> tuple[scipy.sparse.csr_matrix, list[str]]:
-    lists = pa.array(job.baskets)
-    items, columns = np.unique(lists.values, return_inverse=True)
-    matrix = scipy.sparse.csr_matrix(
-        (np.ones(len(columns), np.bool_), columns, np.array(lists.offsets))
+def _ratios(rows: Iterable[Row], ratio: Callable[[Row], Ratio | None]) -> dict[str, Ratio]:
+    return {row.name: found for row in rows if (found := ratio(row))}
+
+
+def _speed_ups(rows: Iterable[Row], *peers: str, **options: Any) -> dict[str, Ratio]:
+    return _ratios(rows, lambda row: row.speed_up(peers, **options))
+
+
+def _print_rows(rows: Sequence[Row], times: Columns, targets: dict[str, Target]) -> None:
+    def cells(row: Row) -> Iterator[str]:
+        yield from (row.name, f"{row.patterns:,}")
+        for one in times.values():
+            yield milliseconds(row.fastest(one) if isinstance(one, str) else row.found[one])
+        for target in targets.values():
+            yield str(target.ratios.get(row.name, "-"))
+
+    print_table(["Data @ count", "patterns", *times, *targets], [list(cells(row)) for row in rows])
+
+
+def _findings(rows: Sequence[Row], targets: Iterable[Target]) -> Findings:
+    unconfirmed = [
+        row.name
+        for row in rows
+        if all(found.over for one, found in row.found.items() if one.who != US)
+    ]
+    if unconfirmed:
+        print(f"No peer finished, to confirm the checksum, on: {', '.join(unconfirmed)}.\n")
+    return Findings({row.name: row.to_json() for row in rows}, list(targets))
+
+
+def _auto_over_best(row: Row) -> Ratio:
+    best = min(row.found[ours(algorithm, "sparse")].seconds for algorithm in ALGORITHMS)
+    return Ratio(row.found[ours("auto", "sparse")].seconds / best)
+
+
+def _memory(rows: Iterable[Row]) -> Target:
+    """A peer that was given up needs at least what it had taken by then."""
+    ratios, lines = {}, []
+    for row in rows:
+        if row.patterns < MANY_PATTERNS or not (rivals := row.of(*RIVALS)):
+            continue
+        mine = {form: row.found[ours("auto", form)].megabytes for form in ("lists", "sparse")}
+        each = {
+            one: Ratio(found.megabytes / mine[one.form], ">" * found.over)
+            for one, found in rivals.items()
+        }
+        leanest = min(each, key=each.__getitem__)
+        ratios[row.name] = each[leanest]
+        finished = min((ratio for ratio in each.values() if not ratio.bound), default="-")
+        theirs = f"{each[leanest].bound}{rivals[leanest].megabytes:,.0f}"
+        lines.append([row.name, *(f"{one:,.0f}" for one in mine.values())])
+        lines[-1] += [f"{theirs} ({leanest.who} {leanest.algorithm})", str(each[leanest])]
+        lines[-1].append(str(finished))
+    if lines:
+        print("Peak memory added, in MB, on rows of a million patterns or more.\n")
+        heading = ["auto, lists", "auto, sparse", "leanest peer", "× less", "× less, if finished"]
+        print_table(["Data @ count", *heading], lines)
+    return Target("Less memory than the leanest peer", ratios, each=2)
+
+
+def itemsets(chosen: Collection[str]) -> Findings:
+    one_core = ours("auto", "lists", one_core=True)
+    contenders = [ours(one, form) for form in ("sparse", "lists") for one in ("auto", *ALGORITHMS)]
+    contenders += [one_core, *peer("pyfim", "fpgrowth", "eclat", "apriori")]
+    contenders += [*peer("rusket", "fpgrowth", "eclat"), *peer("mlxtend", "fpgrowth")]
+    contest = Contest(
+        contenders, enters=lambda one, job: one.who != "mlxtend" or job.highest_support
     )
-    matrix.sum_duplicates()
-    return matrix, list(map(str, items))
+    rows = contest.run(ladders("itemsets", chosen))
 
-
-def _support(job: Job) -> float:
-    return (job.min_count - 0.5) / len(job.baskets)  # Safe from a peer's rounding.
-
-
-def _ours(form: str, algorithm: str, job: Job, threads: int | None = None) -> Call:
-    if form == "lists":
-        read = partial(workbench.Transactions.from_lists, job.baskets)
-    else:
-        read = partial(workbench.Transactions.from_sparse, *_matrix(job))
-    options = {"target": "itemsets", "min_count": job.min_count, "threads": threads}
-    return lambda: workbench.mine(read(), algorithm, **options).to_pandas()
-
-
-def _peer(peer: str, algorithm: str, job: Job) -> Call:
-    warnings.simplefilter("ignore")
-    if peer == "pyfim":
-        import fim
-
-        # Without an empty basket it omits the itemsets that every basket holds.
-        return partial(getattr(fim, algorithm), [*job.baskets, []], supp=-job.min_count, report="a")
-    matrix, labels = _matrix(job)
-    if peer == "rusket":
-        import rusket
-
-        return partial(getattr(rusket, algorithm), matrix, _support(job), column_names=labels)
-    from mlxtend import frequent_patterns
-
-    frame = pd.DataFrame.sparse.from_spmatrix(matrix, columns=labels)
-    return partial(getattr(frequent_patterns, algorithm), frame, _support(job), use_colnames=True)
-
-
-def _warmed(make: Callable[[Job], Call], job: Job) -> Call:
-    make(_WARM_UP)()
-    return make(job)
-
-
-def _answer(job: Job, result: Any) -> Answer:
-    """A checksum of the itemsets and their counts that does not depend on any order."""
-    if isinstance(result, list):
-        lists, counts = pa.array([row[0] for row in result]), np.array([row[1] for row in result])
-    else:
-        column = result["items" if "items" in result else "itemsets"]
-        lists = pa.array(list(map(list, column)) if column.dtype == object else column)
-        counts = (result["support"].to_numpy() * len(job.baskets)).round()
-    if isinstance(lists, pa.ChunkedArray):
-        lists = lists.combine_chunks()
-    items = lists.flatten().dictionary_encode()
-    hashes = pd.util.hash_array(items.dictionary.cast(pa.int64()).to_numpy())[items.indices]
-    sums = np.add.reduceat(hashes, lists.offsets.to_numpy()[:-1])
-    return Answer(len(lists), int((pd.util.hash_array(sums) * counts.astype(np.uint64)).sum()))
-
-
-def _measure_job(job: Job) -> Row:
-    makers = {
-        (form, one): partial(_ours, form, one) for form in ("lists", "sparse") for one in OURS
+    fastest, alone = _speed_ups(rows, *RIVALS), _speed_ups(rows, "pyfim", one_core=True)
+    overall = {
+        "× fastest": Target("Itemsets against the fastest peer", fastest, 2, 5, charted=True),
+        "× pyfim, 1 core": Target("Itemsets against pyfim, 1 core", alone, charted=True),
     }
-    makers["sparse", "1 thread"] = partial(_ours, "sparse", "auto", threads=1)
-    for peer, (_, algorithms) in PEERS.items():
-        makers |= {(peer, one): partial(_peer, peer, one) for one in algorithms}
-    row = {
-        key: measure(partial(_warmed, make, job), partial(_answer, job))
-        for key, make in makers.items()
+    times: Columns = {"auto, lists": ours("auto", "lists"), "1 core": one_core, "pyfim": "pyfim"}
+    times |= {"auto, sparse": ours("auto", "sparse"), "rusket": "rusket", "mlxtend": "mlxtend"}
+    print("Milliseconds, and times faster. A peer's time is that of its fastest algorithm.\n")
+    _print_rows(rows, times, overall)
+
+    likes = {
+        f"{one} ×": Target(
+            f"{one} against its like", _speed_ups(rows, *RIVALS, algorithm=one), 1, 2
+        )
+        for one in ALGORITHMS
     }
-    answers = {key: found.answer for key, found in row.items() if found}
-    (size, _), *others = set(answers.values())
-    if others or job.expected not in (None, size):
-        raise SystemExit(f"The answers for {job.name} disagree: {answers}")
-    return row
-
-
-def _ratio(row: Row, ours: str, peers: Iterable[str] = PEERS, same: bool = False) -> float:
-    """How many times faster we are than the closest peer. One that gave up counts as PATIENCE."""
-    return min(
-        _seconds(row[peer, algorithm]) / _seconds(row[PEERS[peer][0], ours])
-        for peer in peers
-        for algorithm in PEERS[peer][1]
-        if not same or algorithm == ours
+    likes["auto / best"] = Target(
+        "auto's time over our best miner's", _ratios(rows, _auto_over_best), 1.2, at_most=True
     )
+    print("Milliseconds from a sparse matrix, and times faster than the peers' same algorithm.\n")
+    _print_rows(rows, {one: ours(one, "sparse") for one in ALGORITHMS}, likes)
+    return _findings(rows, [*overall.values(), *likes.values(), _memory(rows)])
 
 
-def _seconds(found: Measurement | None) -> float:
-    return found.seconds if found else PATIENCE
+def _ladders(target: str, chosen: Collection[str], **changes: Any) -> Iterator[list[Job]]:
+    """Without the largest data set. A changed job has no published count."""
+    changes |= {"expected": None} if changes else {}
+    for ladder in ladders(target, set(chosen) - {LARGEST}):
+        yield [job._replace(**changes) for job in ladder]
 
 
-def _best(row: Row, peer: str) -> Measurement | None:
-    return min((row[peer, algorithm] for algorithm in PEERS[peer][1]), key=_seconds)
+def _duel(
+    work: str,
+    jobs: Iterable[list[Job]],
+    rival: Sequence[Contender],
+    each: float | None = 1,
+    mean: float = 2,
+    **rules: Any,
+) -> Findings:
+    """`auto`, on all cores and on one, against the fastest of one peer's algorithms."""
+    if not rival:
+        return Findings({}, [])
+    who, form = rival[0].who, rival[0].form
+    us = {"auto": ours("auto", form), "1 core": ours("auto", form, one_core=True)}
+    rows = Contest([*us.values(), *rival], **rules).run(jobs)
+    name, alone = f"{work} against {who}", _speed_ups(rows, who, one_core=True)
+    targets = {
+        "×": Target(name, _speed_ups(rows, who), each, mean, charted=True),
+        "×, 1 core": Target(f"{name}, 1 core", alone),
+    }
+    print(f"{work}: milliseconds, and times faster.\n")
+    _print_rows(rows, {**us, who: who}, targets)
+    return _findings(rows, targets.values())
 
 
-def _milliseconds(found: Measurement | None) -> str:
-    return f"{found.seconds * 1000:,.1f}" if found else f"over {PATIENCE * 1000:,.0f}"
+def condensed(chosen: Collection[str]) -> Findings:
+    pyfim = peer("pyfim", "fpgrowth", "eclat")
+    closed = _duel("Closed itemsets", _ladders("closed", chosen), pyfim)
+    maximal = _duel("Maximal itemsets", _ladders("maximal", chosen), pyfim)
+    measurements = {"closed": closed.measurements, "maximal": maximal.measurements}
+    return Findings(measurements, closed.targets + maximal.targets)
 
 
-def _least_memory(row: Row, peer: str) -> str:
-    added = [found.megabytes for (who, _), found in row.items() if who == peer and found]
-    return f"{min(added):,.0f}" if added else "-"
+def rules(chosen: Collection[str]) -> Findings:
+    return _duel("Rules", _ladders("rules", chosen), peer("pyfim", "fpgrowth", "eclat", "apriori"))
 
 
-def _report(rows: dict[str, Row]) -> None:
-    columns = [("lists", "auto"), *(("sparse", one) for one in (*OURS, "1 thread"))]
-    print("Milliseconds, best of up to 5. Each peer's is that of its fastest algorithm.\n")
-    print_table(
-        ["Data", "auto, from lists", *OURS, "auto, 1 thread", *PEERS],
-        [
-            [name, *(_milliseconds(row[key]) for key in columns)]
-            + [_milliseconds(_best(row, peer)) for peer in PEERS]
-            for name, row in rows.items()
-        ],
-    )
-    ratios = {f"auto / {peer}": partial(_ratio, ours="auto", peers=[peer]) for peer in PEERS}
-    ratios["auto / fastest peer"] = partial(_ratio, ours="auto")
-    ratios |= {f"{one} / its like": partial(_ratio, ours=one, same=True) for one in OURS[1:]}
-    values = {name: [ratio(row) for ratio in ratios.values()] for name, row in rows.items()}
-    values["geometric mean"] = list(map(geometric_mean, zip(*values.values(), strict=True)))
-    print("Times faster. A peer that was given up counts as if it had finished just then.\n")
-    print_table(
-        ["Data", *ratios], [[name, *(f"{one:.1f}" for one in row)] for name, row in values.items()]
-    )
-    print("Peak memory added, in MB. Each peer's is that of its leanest algorithm.\n")
-    print_table(
-        ["Data", "itemsets", "auto", *PEERS],
-        [
-            [name, f"{ours.answer.itemsets:,}", f"{ours.megabytes:,.0f}"]
-            + [_least_memory(row, peer) for peer in PEERS]
-            for name, row in rows.items()
-            if (ours := row["sparse", "auto"])
-        ],
-    )
+def pairs(chosen: Collection[str]) -> Findings:
+    jobs = _ladders("rules", chosen, max_length=2)
+    return _duel("Pair rules", jobs, peer("fastapriori", "fast", "classic"))
 
 
-def run() -> None:
-    for algorithm in OURS:  # Compile, or load from the cache, once for all the children.
-        _ours("lists", algorithm, _WARM_UP)()
-    for jobs in (fimi_jobs(), generated_jobs()):
-        if rows := {f"{job.name} @ {job.min_count}": _measure_job(job) for job in jobs}:
-            _report(rows)
+def redundancy(chosen: Collection[str]) -> Findings:
+    if not (rscript := rscript_with("arules")):
+        return Findings({}, [])
+    jobs = _ladders("rules", chosen, non_redundant=True)
+    with closing(Arules(rscript)) as arules:
+        rival = [Contender("arules", "apriori", "sparse")]
+        patience = {"seconds": 5, "times_ours": 30}
+        return _duel("Non-redundant rules", jobs, rival, None, 20, arules=arules, **patience)

@@ -1,19 +1,30 @@
-"""The command as a whole process: how soon it starts, and how soon it gives up."""
+"""The command as a whole process: beside its peers, starting up, and giving up."""
 
+import gzip
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import pandas as pd
+
+from benchmarks.contenders import installed
 from benchmarks.datasets import shop_baskets, survey_baskets
-from benchmarks.measuring import print_table
+from benchmarks.measuring import print_table, rscript_with, shared_folder
+from benchmarks.targets import Findings, Ratio, Target
 
 TITANIC = Path(__file__).parent.parent / "pipelines/titanic.yaml"
 COMMAND = Path(sys.executable).with_name("workbench")
+SCRIPTS = Path(__file__).with_name("scripts")
+NAMES = ("online_retail", "titanic")
+_RETAIL_RULES = {"workbench": 17_134, "arules": 17_134, "pandas and pyfim": 17_958}
+_RETAIL_TARGETS = {"arules": 4, "pandas and pyfim": 1}
 
 
 class Ending(NamedTuple):
@@ -23,11 +34,13 @@ class Ending(NamedTuple):
     code: int
 
 
-def run_command(*arguments: object, ctrl_c_after: float = 0, **environment: str) -> Ending:
-    """Run `workbench` and wait for it."""
+def run_command(
+    *arguments: object, program: str | Path = COMMAND, ctrl_c_after: float = 0, **environment: str
+) -> Ending:
+    """Run `workbench`, or another program, and wait for it."""
     started = time.perf_counter()
     process = subprocess.Popen(
-        [COMMAND, *map(str, arguments)],
+        [program, *map(str, arguments)],
         env=os.environ | environment,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -53,15 +66,60 @@ def _print_endings(endings: dict[str, Ending]) -> None:
     )
 
 
-def startup() -> None:
+def _best_of(runs: int, *arguments: object, **options: Any) -> float:
+    endings = [run_command(*arguments, **options) for _ in range(runs)]
+    if any(ending.code for ending in endings):
+        raise SystemExit(f"A command failed: {arguments}, {options}, {endings}")
+    return min(endings).seconds
+
+
+def _startup_seconds() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as cache:
-        first = run_command("run", TITANIC, NUMBA_CACHE_DIR=cache)
-        warm = min(run_command("run", TITANIC, NUMBA_CACHE_DIR=cache) for _ in range(5))
-    help_only = min(run_command("--help") for _ in range(5))
-    endings = {"--help": help_only, "Titanic, first ever": first, "Titanic, warm": warm}
-    if any(ending.code for ending in endings.values()):
-        raise SystemExit(f"A command failed: {endings}")
-    print_table(["Run", "seconds"], [[name, f"{end.seconds:.2f}"] for name, end in endings.items()])
+        return {
+            "--help": _best_of(5, "--help"),
+            "Titanic, first ever": _best_of(1, "run", TITANIC, NUMBA_CACHE_DIR=cache),
+            "Titanic, warm": _best_of(5, "run", TITANIC, NUMBA_CACHE_DIR=cache),
+        }
+
+
+def _retail_seconds(packed: Path, folder: Path) -> dict[str, float]:
+    orders, written = folder / "online_retail.csv", folder / "rules.csv"
+    orders.write_bytes(gzip.decompress(packed.read_bytes()))
+    commands = {"workbench": [COMMAND, "run", shutil.copy(SCRIPTS / "retail.yaml", folder)]}
+    if rscript := rscript_with("arules"):
+        commands["arules"] = [rscript, SCRIPTS / "retail.R", orders, written]
+    if installed("pyfim"):
+        commands["pandas and pyfim"] = [sys.executable, SCRIPTS / "retail.py", orders, written]
+    seconds, counts = {}, {}
+    for who, (program, *arguments) in commands.items():
+        seconds[who] = _best_of(3, *arguments, program=program)
+        counts[who] = sorted(pd.read_csv(written)["count"])
+        written.unlink()
+        if len(counts[who]) != _RETAIL_RULES[who]:
+            raise SystemExit(f"{who} wrote {len(counts[who]):,} rules, not {_RETAIL_RULES[who]:,}.")
+    if "arules" in counts and counts["arules"] != counts["workbench"]:
+        raise SystemExit("The counts of the rules in online_retail.csv disagree with arules'.")
+    return seconds
+
+
+def run(chosen: Collection[str]) -> Findings:
+    """From online_retail.csv to a CSV of rules, and the Titanic example with its report."""
+    seconds, targets = {}, []
+    if "online_retail" in chosen and (shared := shared_folder()):
+        with tempfile.TemporaryDirectory() as folder:
+            retail = _retail_seconds(shared / "data/real/online_retail.csv.gz", Path(folder))
+        seconds |= {f"online_retail.csv, {who}": took for who, took in retail.items()}
+        for peer, wanted in _RETAIL_TARGETS.items():
+            if peer in retail:
+                ratios = {"online_retail.csv": Ratio(retail[peer] / retail["workbench"])}
+                targets.append(Target(f"Whole process against {peer}", ratios, each=wanted))
+    if "titanic" in chosen:
+        seconds |= _startup_seconds()
+        for name, limit in {"Titanic, warm": 1.3, "Titanic, first ever": 12}.items():
+            took = {name: Ratio(seconds[name])}
+            targets.append(Target(name, took, each=limit, at_most=True, unit=" s"))
+    print_table(["Run", "seconds"], [[name, f"{took:.2f}"] for name, took in seconds.items()])
+    return Findings(seconds, targets)
 
 
 def _write_pipeline(folder: Path, baskets: list[list[int]], options: str) -> Path:
