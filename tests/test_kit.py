@@ -91,7 +91,7 @@ def test_other_subjects_are_refused(subject):
 
 
 def test_the_page_runs(tmp_path):
-    module = tmp_path / "kit_page.py"  # pydantic reads the help of options from the source file.
+    module = tmp_path / "kit_page.py"  # The help of options is read from the source file.
     module.write_text("".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), "utf-8")
     names = runpy.run_path(str(module))
     (mark,) = names["test_contract"].pytestmark

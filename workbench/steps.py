@@ -31,6 +31,7 @@ from workbench.data.labels import Labels
 from workbench.data.result import Result
 from workbench.data.rules import Rules
 from workbench.data.transactions import Transactions
+from workbench.docstrings import Definition, definition_under_way, field_docstrings
 from workbench.kernels import Ids
 from workbench.options import Null
 from workbench.outputs import obstacle
@@ -80,7 +81,6 @@ class Step(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
-        use_attribute_docstrings=True,
         defer_build=True,  # A run pays only for the steps that it uses.
     )
 
@@ -93,6 +93,11 @@ class Step(BaseModel):
     takes_by_default: ClassVar[tuple[type, ...]] = (pd.DataFrame, Transactions)
     prefers_rules: ClassVar[bool] = False
     """Whether a result that has `as_rules` is given as rules, though this step could take it."""
+    _definition: ClassVar[Definition]
+
+    def __init_subclass__(cls, **arguments: Any) -> None:
+        super().__init_subclass__(**arguments)
+        cls._definition = definition_under_way(cls)
 
     @classmethod
     def takes(cls) -> tuple[type, ...]:
@@ -344,3 +349,13 @@ def options_of(step: type[Step]) -> dict[str, FieldInfo]:
         key=lambda entry: (not entry[1].is_required(), own_first.index(entry[0])),
     )
     return {field.alias or name: field for name, field in fields}
+
+
+def option_help(step: type[Step]) -> dict[str, str]:
+    """For each of `options_of`: its `description`, or else the docstring under it, or nothing."""
+    texts: dict[str, str] = {}
+    for base in reversed(step.__mro__):
+        own = field_docstrings(vars(base)["_definition"]) if "_definition" in vars(base) else {}
+        texts |= {name: own.get(name, "") for name in inspect.get_annotations(base)}
+    fields = step.model_fields.items()
+    return {field.alias or name: field.description or texts[name] for name, field in fields}

@@ -17,7 +17,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from workbench.options import MeasureName, Share, ViewName
-from workbench.steps import Step, options_of
+from workbench.steps import Step, option_help, options_of
 from workbench.wording import listed
 
 _ALIASES: list[tuple[Any, str]] = [(Share, "share"), (MeasureName, "measure"), (ViewName, "view")]
@@ -47,13 +47,14 @@ class Option:
 
 def options(step: type[Step]) -> list[Option]:
     """The required options first, then the step's own, then those that it inherits."""
+    helps = option_help(step)
     return [
         Option(
             name,
             _kind(field.rebuild_annotation()),
             field.is_required(),
             _default(field),
-            " ".join((field.description or "").split()),
+            " ".join(helps[name].split()),
         )
         for name, field in options_of(step).items()
     ]

@@ -12,7 +12,7 @@ from workbench.cli.option_schemas import TEXT, OptionSchemas, Schema, linked, re
 from workbench.cli.supervisor import OnInterrupt
 from workbench.discovery import CRASHES
 from workbench.registry import Registry
-from workbench.steps import Step, title_of
+from workbench.steps import Step, option_help, title_of
 
 _STAGES = {
     "load": "The step that reads the input.",
@@ -120,6 +120,9 @@ def _required(option: str, stage: str) -> Schema:
 def _as_written(step: type[Step], model: Schema, name: str) -> Schema:
     """A step's model with the keys that stand beside its options."""
     properties = {"use": {"const": step.name}, **model.get("properties", {})}
+    for option, text in option_help(step).items():
+        if text and option in properties:
+            properties[option] = dict(sorted((properties[option] | {"description": text}).items()))
     if step.stage == "mine":
         properties |= {"encode": _stage("encode"), "filter": _stage("filter")}
         values = {option: reference(f"{name}/properties/{option}") for option in properties}

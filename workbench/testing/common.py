@@ -7,7 +7,7 @@ from typing import Any
 from workbench.measures import Measure
 from workbench.pipeline.plan import type_name
 from workbench.record import Run
-from workbench.steps import Loader, Step, options_of
+from workbench.steps import Loader, Step, option_help
 from workbench.testing import samples
 from workbench.testing.comparing import require, require_same, snapshot, texts_in
 from workbench.testing.trials import Trial, refusal_allowed
@@ -23,7 +23,7 @@ def documented(trial: Trial) -> None:
     name = getattr(subject, "name", "")
     require(re.fullmatch(r"[\w.-]+", name), "set `name` to one word, for pipelines to use.")
     if isinstance(subject, type) and issubclass(subject, Step):
-        bare = [name for name, field in options_of(subject).items() if not field.description]
+        bare = [name for name, text in option_help(subject).items() if not text]
         require(not bare, f"there is no help for {named(bare)}. Put a docstring under each option.")
         if subject.example:
             trial.configured(subject.example, trial.folder)
