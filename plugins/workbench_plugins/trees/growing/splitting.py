@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.kernels import NONE, Counts, Floats, Records, allocator, helper, sort_into
-from workbench_plugins.trees.growing.cases import TINY, Training, clear
+from workbench.kernels import NONE, Counts, Floats, Ids, Records, allocator, helper, sort_into
+from workbench_plugins.trees.growing.cases import TINY, Training, clear, weigh
 
 GAIN, GINI, GAIN_RATIO = range(3)
 
@@ -17,8 +17,10 @@ _MOST_NEEDED_ON_A_SIDE = 25.0
 _MANY_VALUES = 0.3  # Of the rows. An attribute with more is left out of the mean gain.
 _RADIX_BITS = 9
 _SHORT_RUN = 96
+_BINS_A_CASE = 4  # With more, to sort the cases is quicker than to go through a histogram.
 
 _CANDIDATE = np.dtype([("gain", np.float64), ("ratio", np.float64), ("cut", np.int64)])
+_TALLY = np.dtype([("weight", np.float64), ("code", np.int32), ("label", np.int32)])
 
 
 class Settings(NamedTuple):
@@ -32,9 +34,12 @@ class Scratch(NamedTuple):
     """Working space for `best_test`."""
 
     candidates: Records
-    by_branch: Floats
-    """The weight of each class in each branch."""
+    tallies: Records
+    """What `_tally` finds."""
+    histogram: Floats
+    branch: Floats
     known: Floats
+    """These two hold a weight for each class."""
     keys: Counts
     other_keys: Counts
     buckets: Counts
@@ -42,13 +47,12 @@ class Scratch(NamedTuple):
 
 @allocator
 def new_scratch(training: Training) -> Scratch:
-    branches, size = 2, len(training.cases)
-    for attribute in range(len(training.codes)):
-        if not training.is_numeric[attribute]:
-            branches = max(branches, values_of(training, attribute))
+    size = len(training.cases)
     return Scratch(
         np.empty(len(training.codes), _CANDIDATE),
-        np.empty((branches, training.classes)),
+        np.empty(size, _TALLY),
+        np.empty(_BINS_A_CASE * size),
+        np.empty(training.classes),
         np.empty(training.classes),
         np.empty(size, np.int64),
         np.empty(size, np.int64),
@@ -93,38 +97,6 @@ def _ratio(
 
 
 @helper
-def _try_categories(
-    training: Training,
-    settings: Settings,
-    attribute: int,
-    cases: Records,
-    total: float,
-    scratch: Scratch,
-) -> bool:
-    codes, branches = training.codes[attribute], values_of(training, attribute)
-    for branch in range(branches):
-        clear(scratch.by_branch[branch])
-    for case in cases:
-        if codes[case["row"]] != NONE:
-            scratch.by_branch[codes[case["row"]], case["label"]] += case["weight"]
-    clear(scratch.known)
-    large_branches, impurity_after, branch_terms = 0, 0.0, 0.0
-    for branch in range(branches):
-        weight, impurity = _impurity(training, settings.criterion, scratch.by_branch[branch])
-        large_branches += weight > settings.min_leaf - TINY
-        impurity_after += impurity
-        branch_terms += _x_log_x(training, weight)
-        for label in range(training.classes):
-            scratch.known[label] += scratch.by_branch[branch, label]
-    known, impurity_before = _impurity(training, settings.criterion, scratch.known)
-    candidate = scratch.candidates[attribute]
-    gain = (impurity_before - impurity_after) / total
-    candidate["gain"], candidate["cut"] = gain, NONE
-    candidate["ratio"] = _ratio(training, gain, branch_terms, known, total)
-    return large_branches >= 2
-
-
-@helper
 def _sort_keys(size: int, codes: int, scratch: Scratch) -> bool:
     """Sort `scratch.keys` by their high halves. True if the result is in `other_keys`."""
     if size <= _SHORT_RUN:
@@ -150,6 +122,81 @@ def _sort_keys(size: int, codes: int, scratch: Scratch) -> bool:
 
 
 @helper
+def _tally_in_bins(codes: Ids, values: int, classes: int, cases: Records, scratch: Scratch) -> int:
+    histogram, size = scratch.histogram[: values * classes], 0
+    clear(histogram)
+    for case in cases:
+        if codes[case["row"]] != NONE:
+            histogram[codes[case["row"]] * classes + case["label"]] += case["weight"]
+    for code in range(values):
+        for label in range(classes):
+            weight = histogram[code * classes + label]
+            if weight > 0:
+                tally = scratch.tallies[size]
+                tally["weight"], tally["code"], tally["label"] = weight, code, label
+                size += 1
+    return size
+
+
+@helper
+def _tally_by_sorting(codes: Ids, values: int, cases: Records, scratch: Scratch) -> int:
+    size = 0
+    for place in range(len(cases)):
+        code = codes[cases[place]["row"]]
+        if code != NONE:
+            scratch.keys[size] = np.int64(code) << 32 | place
+            size += 1
+    keys = scratch.other_keys if _sort_keys(size, values, scratch) else scratch.keys
+    for place in range(size):
+        tally, case = scratch.tallies[place], cases[keys[place] & 0xFFFFFFFF]
+        tally["weight"], tally["label"] = case["weight"], case["label"]
+        tally["code"] = keys[place] >> 32
+    return size
+
+
+@helper
+def _tally(training: Training, attribute: int, cases: Records, scratch: Scratch) -> int:
+    """Put the weights of the cases that have a value in `scratch.tallies`, in order of code.
+
+    Gives their number. The time follows the cases, however many values other nodes' cases have.
+    """
+    codes, values = training.codes[attribute], values_of(training, attribute)
+    if values * training.classes <= _BINS_A_CASE * len(cases):
+        return _tally_in_bins(codes, values, training.classes, cases, scratch)
+    return _tally_by_sorting(codes, values, cases, scratch)
+
+
+@helper
+def _try_categories(
+    training: Training,
+    settings: Settings,
+    attribute: int,
+    tallies: Records,
+    total: float,
+    scratch: Scratch,
+) -> bool:
+    clear(scratch.branch)
+    clear(scratch.known)
+    large_branches, impurity_after, branch_terms = 0, 0.0, 0.0
+    for place in range(len(tallies)):
+        tally = tallies[place]
+        scratch.branch[tally["label"]] += tally["weight"]
+        scratch.known[tally["label"]] += tally["weight"]
+        if place + 1 == len(tallies) or tallies[place + 1]["code"] != tally["code"]:
+            weight, impurity = _impurity(training, settings.criterion, scratch.branch)
+            large_branches += weight > settings.min_leaf - TINY
+            impurity_after += impurity
+            branch_terms += _x_log_x(training, weight)
+            clear(scratch.branch)
+    known, impurity_before = _impurity(training, settings.criterion, scratch.known)
+    candidate = scratch.candidates[attribute]
+    gain = (impurity_before - impurity_after) / total
+    candidate["gain"], candidate["cut"] = gain, NONE
+    candidate["ratio"] = _ratio(training, gain, branch_terms, known, total)
+    return large_branches >= 2
+
+
+@helper
 def _last_code_below_middle(training: Training, attribute: int, low: int, high: int) -> int:
     """The threshold moves down from halfway between two codes' values to a training value."""
     values = training.values[training.value_offsets[attribute] :]
@@ -166,33 +213,24 @@ def _try_numbers(
     training: Training,
     settings: Settings,
     attribute: int,
-    cases: Records,
+    tallies: Records,
     total: float,
     scratch: Scratch,
 ) -> bool:
-    codes, left, right = training.codes[attribute], scratch.by_branch[0], scratch.by_branch[1]
+    left, right = scratch.branch, scratch.known
     clear(left)
-    clear(right)
-    size = 0
-    for place in range(len(cases)):
-        code = codes[cases[place]["row"]]
-        if code != NONE:
-            scratch.keys[size] = np.int64(code) << 32 | place
-            right[cases[place]["label"]] += cases[place]["weight"]
-            size += 1
-    swapped = _sort_keys(size, values_of(training, attribute), scratch)
-    keys = scratch.other_keys if swapped else scratch.keys
+    weigh(tallies, right)
     known, impurity_before = _impurity(training, GAIN, right)
     needed = 0.1 * known / training.classes
     needed = max(settings.min_leaf, min(needed, _MOST_NEEDED_ON_A_SIDE)) - TINY
 
     cuts, best_place, best_gain, best_left, left_weight = 0, NONE, 0.0, 0.0, 0.0
-    for place in range(size - 1):
-        case = cases[keys[place] & 0xFFFFFFFF]
-        left[case["label"]] += case["weight"]
-        right[case["label"]] -= case["weight"]
-        left_weight += case["weight"]
-        if keys[place] >> 32 != keys[place + 1] >> 32 and needed < left_weight < known - needed:
+    for place in range(len(tallies) - 1):
+        tally = tallies[place]
+        left[tally["label"]] += tally["weight"]
+        right[tally["label"]] -= tally["weight"]
+        left_weight += tally["weight"]
+        if tally["code"] != tallies[place + 1]["code"] and needed < left_weight < known - needed:
             cuts += 1
             after = _impurity(training, GAIN, left)[1] + _impurity(training, GAIN, right)[1]
             if impurity_before - after > best_gain + TINY * total:
@@ -204,7 +242,7 @@ def _try_numbers(
     candidate, gain = scratch.candidates[attribute], (best_gain - np.log2(float(cuts))) / total
     branch_terms = _x_log_x(training, best_left) + _x_log_x(training, known - best_left)
     candidate["gain"], candidate["ratio"] = gain, _ratio(training, gain, branch_terms, known, total)
-    low, high = keys[best_place] >> 32, keys[best_place + 1] >> 32
+    low, high = tallies[best_place]["code"], tallies[best_place + 1]["code"]
     candidate["cut"] = _last_code_below_middle(training, attribute, low, high)
     return bool(gain >= TINY)
 
@@ -223,10 +261,11 @@ def best_test(
     for attribute in range(len(training.codes)):
         any_is_ordinary |= _is_ordinary(training, attribute, all_rows)
     for attribute in range(len(training.codes)):
+        tallies = scratch.tallies[: _tally(training, attribute, cases, scratch)]
         if training.is_numeric[attribute]:
-            possible = _try_numbers(training, settings, attribute, cases, total, scratch)
+            possible = _try_numbers(training, settings, attribute, tallies, total, scratch)
         else:
-            possible = _try_categories(training, settings, attribute, cases, total, scratch)
+            possible = _try_categories(training, settings, attribute, tallies, total, scratch)
         if not possible:
             scratch.candidates[attribute]["gain"] = -np.inf
         elif _is_ordinary(training, attribute, all_rows) or not any_is_ordinary:
