@@ -156,7 +156,8 @@ def test_small_clean_tables_come_back(read, data, width, separator, line_end):
 @settings(max_examples=300)
 @given(st.data(), st.sampled_from(",\t "), st.sampled_from([None, ["h", "i"]]))
 def test_arrow_and_the_row_reader_agree(read, data, separator, only):
-    cell = st.lists(st.sampled_from(["a", " ", '"', '""', '"b,c"', "\0", "\n"]), max_size=2)
+    pieces = ["a", " ", '"', '""', '"b,c"', "\0", "\n", '"d\ne"', '"\n"']
+    cell = st.lists(st.sampled_from(pieces), max_size=2)
     line = st.lists(cell.map("".join), min_size=3, max_size=3).map(separator.join)
     text = "\n".join([separator.join("hij"), *data.draw(st.lists(line, max_size=3))])
 
@@ -175,6 +176,13 @@ def test_arrow_and_the_row_reader_agree(read, data, separator, only):
 def test_quoted_cells_do_not_cost_a_reading_row_by_row(read):
     with mock.patch.object(Csv, "_read_row_by_row", side_effect=AssertionError):
         assert read.rows('a,b\n"tray, ","5"", ""x"""\n')[1] == ["tray,", '5", "x"']
+
+
+def test_nor_do_cells_over_several_lines(read):
+    with mock.patch.object(Csv, "_read_row_by_row", side_effect=AssertionError):
+        table = read.table('a,b\n"x\n""y""\n\nz",1\n,\nw,"2\n3"\nv,4\n')
+    assert rows_of(table)[1:] == [['x\n"y"\n\nz', "1"], ["w", "2\n3"], ["v", "4"]]
+    assert (table.index.tolist(), read.context.dropped) == ([2, 7, 9], {"blank": 1})
 
 
 def test_several_files_are_matched_by_column_name(tmp_path):

@@ -19,6 +19,7 @@ from workbench_plugins.loaders.text import TextFile
 _VALUE = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,'"{}%]+)"""
 _TOKEN = re.compile(rf"{_VALUE}|%.*|\S")
 _ENTRY = re.compile(rf"\s*(?:([0-9]{{1,9}})\s+)?({_VALUE})\s*")
+_PLAIN = r"^[\w.+-]+$"
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _WEIGHT = r"\s*,?\s*\{\s*(?P<weight>[0-9.eE+-]+)\s*\}\s*(?:%[^'\"]*)?$"
 
@@ -47,6 +48,8 @@ class Entries(NamedTuple):
 def _unquoted(token: str) -> str:
     if token[0] not in "'\"":
         return token
+    if "\\" not in token:
+        return token[1:-1]
     return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
 
 
@@ -122,13 +125,28 @@ def _parsed(
     sizes = pieces.value_lengths().fill_null(0).to_numpy()
     encoded = pieces.flatten().dictionary_encode()
     codes = encoded.indices.to_numpy()
-    matches = list(map(_ENTRY.fullmatch, encoded.dictionary.to_pylist()))
-    indices = np.array([int(one[1] or -1) if one else -2 for one in matches], np.int64)[codes]
-    texts = [_unquoted(one[2]) if one and one[2] != "?" else None for one in matches]
-    values = pa.array(texts, pa.large_string()).take(codes)
+    indices, values = _indices_and_values(encoded.dictionary)
+    indices, values = indices[codes], values.take(codes)
     wrong = np.where(np.repeat(sparse, sizes), indices < 0, indices != -1)
     broken = np.unique(np.searchsorted(np.cumsum(sizes), np.flatnonzero(wrong), "right"))
     return Entries(lines, sparse, sizes, weights, indices, values), broken
+
+
+def _indices_and_values(pieces: pa.Array) -> tuple[Counts, pa.Array]:
+    """The index of a piece that is no entry is -2. Numbers seldom repeat, and need no parsing."""
+    values = pc.ascii_trim(pieces, " ")
+    involved = pc.invert(pc.match_substring_regex(values, _PLAIN))
+    parsed = list(map(_entry, pieces.filter(involved).to_pylist()))
+    indices = np.full(len(pieces), -1)
+    indices[np.asarray(involved)] = [index for index, _ in parsed]
+    texts = pa.array([text for _, text in parsed], pa.large_string())
+    return indices, pc.replace_with_mask(values, involved, texts)
+
+
+def _entry(piece: str) -> tuple[int, str | None]:
+    if not (found := _ENTRY.fullmatch(piece)):
+        return -2, None
+    return int(found[1] or -1), None if found[2] == "?" else _unquoted(found[2])
 
 
 def _scanned(row: str, file: TextFile, line: int) -> list[str]:

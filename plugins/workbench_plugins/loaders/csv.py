@@ -1,7 +1,7 @@
 """Tables in text files.
 
-Arrow reads a file in which each line is one row. A file with cells over several lines, or with
-rows of uneven length, is read row by row, which also finds the line to name in an error.
+Arrow reads a file whose rows are even. One with rows of uneven length, or with both stray quotes
+and cells over several lines, is read row by row, which also finds the line to name in an error.
 """
 
 from collections import Counter
@@ -149,12 +149,27 @@ def _has_space_that_counts(file: TextFile, separator: str) -> bool:
         return False
     mark = _any_of(separator)
     cell = f'("([^"]|"")*")?([^"{mark}][^{mark}]*)?'
-    pattern = "(^| ) " if separator == " " else f'^({cell}[{mark}])* +"'
-    return bool(pc.match_substring_regex(file.lines, pattern).true_count)
+    if separator == " ":
+        return bool(pc.match_substring_regex(file.lines, "(^| ) ").true_count)
+    suspects = file.lines_with_pair(" ", '"')
+    return bool(pc.match_substring_regex(suspects, f'^({cell}[{mark}])* +"').true_count)
+
+
+def _first_lines(file: TextFile, start: int) -> Counts:
+    """The lines from `start` on that do not begin within quotes, if no quote is a stray."""
+    quotes = np.asarray(pc.count_substring(file.lines[start - 1 :], '"'))
+    return start + np.flatnonzero((np.cumsum(quotes) - quotes) % 2 == 0)
+
+
+def _are_well_quoted(rows: pa.Array, separator: str) -> bool:
+    """Whether each quote opens a cell, closes one, or is doubled within one."""
+    mark = _any_of(separator)
+    cell = f'("([^"]|"")*"|[^"\\n{mark}]*)'
+    return not pc.match_substring_regex(rows, f"^{cell}([{mark}]{cell})*\\n$").false_count
 
 
 def _read_even_rows(file: TextFile, separator: str, layout: Layout, start: int) -> Body | None:
-    """The body as Arrow reads it, if each of its lines is exactly one row."""
+    """The body as Arrow reads it, if the line on which each of its rows starts is certain."""
     if _has_space_that_counts(file, separator):
         return None
     places = [str(place) for place in range(len(layout.names))]
@@ -175,11 +190,15 @@ def _read_even_rows(file: TextFile, separator: str, layout: Layout, start: int) 
     except pa.ArrowInvalid:
         return None
     lines = np.arange(start, file.line_count + 1)
-    if len(cells) != len(lines):
-        return None
-    next(file.rows(separator, file.line_count))  # Arrow lets a quote on the last line stay open.
+    if len(cells) == len(lines):
+        # Arrow lets a quote on the last line stay open.
+        next(file.rows(separator, file.line_count))
+    else:
+        lines = _first_lines(file, start)
+        if len(cells) != len(lines) or not _are_well_quoted(file.spans(lines), separator):
+            return None
     if not (blank := blank_cells(cells)).any():
         return cells, lines, 0
     # The columns that were not read may have something in them.
-    blank[blank] = _are_blank(file.lines.take(lines[blank] - 1), separator)
+    blank[blank] = _are_blank(file.spans(lines).filter(blank), separator)
     return cells.filter(~blank), lines[~blank], gaps_among(~blank)

@@ -53,8 +53,9 @@ def _columns(
     """Each column's name, the objects that hold it and its key. Inner keys are `outer.inner`."""
     keys = dict.fromkeys(chain.from_iterable(records))
     check_size(len(records), len(keys), str(rows.path))
+    nested = dict in map(type, chain.from_iterable(map(dict.values, records)))
     for key in keys:
-        values = _values(records, key)
+        values = _values(records, key) if nested else []
         kinds = set(map(type, values))
         if kinds - {type(None)} == {dict}:
             yield from _columns(rows, [one or {} for one in values], f"{prefix}{key}.")

@@ -53,12 +53,12 @@ class JsonRows:
 
     def column(self, values: Sequence[Any], what: str) -> pa.Array:
         """A value for each row, as texts or, if any is an array, as lists of texts."""
-        offsets = None
-        if list in set(map(type, values)):
+        offsets, kinds = None, set(map(type, values))
+        if list in kinds:
             lists = [one if type(one) is list else [] if one is None else [one] for one in values]
             offsets = offsets_of(np.fromiter(map(len, lists), np.int64, len(lists)))
             values = list(chain.from_iterable(lists))
-        kinds = set(map(type, values))
+            kinds = set(map(type, values))
         if kinds & {list, dict}:
             row = next(place for place, one in enumerate(values) if type(one) in (list, dict))
             row = row if offsets is None else int(np.searchsorted(offsets, row, "right")) - 1

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection, CursorResult, Engine
 
 _READING = re.compile(r"(?is)(?:[\s(]|--[^\n]*\n|/\*.*?\*/)*+(?:select|with|values)\b")
-_ROWS_AT_ONCE = 100_000
+_ROWS_AT_ONCE = 250  # So few that they are gone before the garbage collector would walk them.
 
 
 class Sql(TableLoader):

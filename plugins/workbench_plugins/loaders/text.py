@@ -83,8 +83,25 @@ class TextFile:
     @cached_property
     def lines(self) -> pa.Array:
         """Each line with its line feed, in the memory of `data`."""
-        buffers = [None, pa.py_buffer(self._line_starts), pa.py_buffer(self.data)]
-        return pa.Array.from_buffers(pa.large_string(), len(self._line_starts) - 1, buffers)
+        return self._cut_at(self._line_starts)
+
+    def spans(self, first_lines: Counts) -> pa.Array:
+        """The text from each of these lines up to the next of them, or to the end."""
+        return self._cut_at(np.append(self._line_starts[first_lines - 1], len(self.data)))
+
+    def lines_with_pair(self, first: str, second: str) -> pa.Array:
+        """The lines in which one ASCII character follows another. Arrow's search is slower."""
+        codes = np.frombuffer(self.data, np.uint8)
+        found = codes[:-1] == ord(first)
+        found &= codes[1:] == ord(second)
+        if not found.any():
+            return pa.array([], pa.large_string())
+        lines = np.searchsorted(self._line_starts, np.flatnonzero(found), "right") - 1
+        return self.lines.take(np.unique(lines))
+
+    def _cut_at(self, offsets: Counts) -> pa.Array:
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self.data)]
+        return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
 
     @cached_property
     def line_count(self) -> int:
