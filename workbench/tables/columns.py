@@ -40,7 +40,11 @@ def candidates(header: Iterable[Any], names: Iterable[str]) -> list[list[Any]]:
 
 def find_columns(table: pd.DataFrame, names: Sequence[str]) -> list[Any]:
     """The table's own name for each of `names`."""
-    found = candidates(table.columns.tolist(), names)
+    header = table.columns
+    # Without going through the header, or a step that asks for each column would be quadratic.
+    if header.inferred_type == "string" and header.is_unique and all(n in header for n in names):
+        return list(map(str, names))
+    found = candidates(header.tolist(), names)
     for name, some in zip(names, found, strict=True):
         if len(some) != 1:
             raise _not_one_column(table, name, some)
