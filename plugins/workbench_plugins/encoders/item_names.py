@@ -13,8 +13,8 @@ def commonest_names(codes: Labels, items: Ids, names: tables.Column) -> dict[str
     of_rows = names.spread(name_ids, NONE)
     both = (items != NONE) & (of_rows != NONE)
     best = commonest(items[both], of_rows[both], len(codes))
-    found = zip(codes.arrow.filter(best != NONE), texts.arrow.take(best[best != NONE]), strict=True)
-    return {code.as_py(): text.as_py() for code, text in found}
+    found = codes.arrow.filter(best != NONE), texts.arrow.take(best[best != NONE])
+    return dict(zip(*(side.to_pylist() for side in found), strict=True))
 
 
 def told_apart(names: dict[str, str]) -> dict[str, str]:

@@ -1,15 +1,19 @@
 """Putting templates, styles, scripts and data together as one page."""
 
 import base64
+import functools
 import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench import Branch, Run, View
 from workbench_plugins.report.phrases import FILTERS
+
+if TYPE_CHECKING:
+    import jinja2
 
 _SHELL = Path(__file__).parent / "shell"
 _STYLES = [_SHELL / f"{name}.css" for name in ("theme", "page", "filters", "explorer")]
@@ -94,10 +98,16 @@ def _security_policy(scripts: list[str], libraries: list[str]) -> str:
 
 
 def _render(template: Path, variables: dict[str, Any]) -> str:
+    return _environment(template.parent).get_template(template.name).render(variables)
+
+
+@functools.cache
+def _environment(folder: Path) -> "jinja2.Environment":
+    """It keeps the templates that it has compiled, until their files change."""
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(template.parent),
+        loader=jinja2.FileSystemLoader(folder),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -105,4 +115,4 @@ def _render(template: Path, variables: dict[str, Any]) -> str:
     )
     environment.filters.update(FILTERS)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return environment.get_template(template.name).render(variables)
+    return environment
