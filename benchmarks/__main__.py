@@ -18,6 +18,7 @@ from benchmarks import (
     processes,
     report,
     scaling,
+    steps,
     trees,
 )
 from benchmarks.measuring import shared_folder
@@ -29,6 +30,7 @@ OTHER_SUITES = {
     "trees": trees.run,
     "limits": processes.limits,
     "report": report.run,
+    "steps": steps.run,
 }
 MINING_SUITES = {
     "itemsets": mining.itemsets,

@@ -41,7 +41,7 @@ def run_command(
     started = time.perf_counter()
     process = subprocess.Popen(
         [program, *map(str, arguments)],
-        env=os.environ | environment,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment,  # As an install has it.
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         # A background job inherits a Ctrl-C that is ignored.

@@ -19,8 +19,9 @@ STEPS = Registry().steps
 def test_a_search_stops_midway(miner):
     rows = np.random.default_rng(0).random((60_000, 60)) < 0.5
     data = Transactions.from_lists([np.flatnonzero(row).tolist() for row in rows])
-    database, stop = frequent_database(data, 20, Context()), np.zeros(1, bool)
-    search = STEPS["mine"][miner](min_count=20).kernel_for(database)
+    step, stop = STEPS["mine"][miner](min_count=20), np.zeros(1, bool)
+    database = frequent_database(data, 20, Context(), reads_baskets=step.reads_baskets)
+    search = step.kernel_for(database.baskets)
     nodes = np.empty(5_000_000, pattern_tree.NODE)
     tree = pattern_tree.new_tree(nodes, Request(20), np.zeros(1, np.int64), 0, stop)
     worker = threading.Thread(target=search, args=(database, np.array([59]), tree))

@@ -33,8 +33,15 @@ class Plain(workbench.ItemsetMiner):
 
 
 def find(miner, baskets, weights, **options):
-    step = Plain if miner == "plain" else STEPS["mine"][miner]
-    return step(**options).find(Transactions.from_lists(baskets, weights=weights), Context())
+    """Small data is dense, so it is searched a second time as if it were not."""
+    step = (Plain if miner == "plain" else STEPS["mine"][miner])(**options)
+    transactions = Transactions.from_lists(baskets, weights=weights)
+    found = step.find(transactions, Context())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "_DENSE", 2)
+        again = step.find(transactions, Context())
+    assert again.ranked().to_arrow().equals(found.ranked().to_arrow())
+    return found
 
 
 def a_count(data, weights):
@@ -64,11 +71,11 @@ def shop(seed, baskets, items, longest):
 @pytest.mark.parametrize(
     ("size", "items", "longest", "min_count", "max_length"),
     [
-        (3000, 150, 7, 2, None),  # Sparse projections, whose pairs are counted basket by basket.
+        (12_000, 250, 6, 2, None),  # Projections so sparse that they are projected again.
         (3000, 150, 7, 2, 3),
         (1500, 12, 12, 5, None),  # Dense ones, with tidsets of many words.
         (1500, 12, 12, 5, 4),
-        (4, 400, 600, 2, 2),  # Baskets too long for the short sort.
+        (4, 400, 600, 2, 2),  # Baskets of many blocks.
         (50, 9, 9, 1, 1),
     ],
 )
@@ -82,6 +89,28 @@ def test_larger_data_in_small_pieces(
     options = {"min_count": min_count, "max_length": max_length}
     found = find(miner, baskets, weights, target="itemsets", **options)
     assert as_itemset_dict(found) == reference.frequent_itemsets(baskets, weights, **options)
+
+
+def test_baskets_too_long_for_the_short_sort():
+    long = random.Random(0).sample(range(1500), 1500)
+    found = find("eclat", [long, long[:1200], long[::2]], None, target="closed", min_count=1)
+    assert sorted(zip(found.length.tolist(), found.counts.tolist(), strict=True)) == [
+        *((600, 3), (750, 2), (1200, 2), (1500, 1))
+    ]
+
+
+def test_weights_of_more_than_32_bits():
+    baskets = shop(6, 200, 10, 6)
+    weights = [2**33 + number for number in range(200)]
+    found = find("eclat", baskets, weights, target="itemsets", min_count=2**35)
+    assert as_itemset_dict(found) == reference.frequent_itemsets(baskets, weights, 2**35)
+
+
+def test_equal_baskets_merge_across_chunks(monkeypatch):
+    monkeypatch.setattr(database, "_ENTRIES_PER_CHUNK", 200)
+    baskets = Transactions.from_lists([["a", "b"], ["c", "b", "a"], ["b", "a"], ["c"]] * 500)
+    merged = database.frequent_database(baskets, 1, Context()).baskets
+    assert merged.entries[merged.offsets[0] :].tolist() == [-1000, 0, 1, -500, 0, 1, 2]
 
 
 rule_options = st.fixed_dictionaries(
@@ -170,8 +199,10 @@ def test_a_share_becomes_the_least_count_that_meets_it(total, numerator, denomin
 def test_auto_follows_the_data():
     def choice(baskets):
         frequent = database.frequent_database(Transactions.from_lists(baskets), 5, Context())
-        return STEPS["mine"]["auto"](min_count=5).kernel_for(frequent).__name__
+        return STEPS["mine"]["auto"](min_count=5).kernel_for(frequent.baskets).__name__
 
-    alike = [np.flatnonzero(row) for row in np.random.default_rng(0).random((5000, 30)) < 0.8]
-    assert choice(alike) == "fpgrowth"
+    alike = [
+        np.flatnonzero(row).tolist() for row in np.random.default_rng(0).random((60_000, 60)) < 0.9
+    ]
+    assert (choice(alike), choice(alike[:5000])) == ("fpgrowth", "eclat")
     assert choice(shop(4, 5000, 300, 10)) == "eclat"

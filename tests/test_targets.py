@@ -32,7 +32,7 @@ def test_condensed_itemsets_are_those_of_brute_force(target, drawn, min_length, 
 
 
 @pytest.mark.parametrize("target", CONDENSED)
-@pytest.mark.parametrize(("size", "items", "longest"), [(1500, 60, 6), (300, 13, 40)])
+@pytest.mark.parametrize(("size", "items", "longest"), [(5000, 200, 6), (300, 13, 40)])
 def test_condensed_itemsets_of_larger_data(monkeypatch, target, size, items, longest):
     monkeypatch.setattr(tasks, "_FIRST_NODES", 5)
     drawn = shop(5, size, items, longest), [1] * size

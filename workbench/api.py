@@ -21,7 +21,7 @@ from workbench.pipeline.replay import apply_run
 from workbench.pipeline.runner import run_plan
 from workbench.pipeline.source import read_source
 from workbench.record import Branch, Run
-from workbench.registry import Registry
+from workbench.registry import Registry, registry_with
 from workbench.saving.folder import RunFolder
 
 Pipeline = str | Path | Mapping[str, Any]
@@ -35,14 +35,16 @@ def _log(event: Event) -> None:
 
 
 def _apply(
-    plugins: Iterable[object],
+    plugins: tuple[object, ...],
     run: Run,
     branch: Branch,
     data: Any,
     load: Mapping[str, Any],
     options: Mapping[str, Any],
 ) -> pd.DataFrame:
-    return apply_run(run, branch, data, load, options, Registry(plugins), Context(listener=_log))
+    return apply_run(
+        run, branch, data, load, options, registry_with(plugins), Context(listener=_log)
+    )
 
 
 def _replay(plugins: Iterable[object], registry: Registry) -> partial[pd.DataFrame]:
@@ -59,8 +61,13 @@ def _checked(
     given: type = pd.DataFrame if isinstance(data, pd.DataFrame) else Transactions
     given = type(data) if isinstance(data, Result) else given
     source = read_source(pipeline)
-    registry = Registry([*plugins, *plugin_files(source, allowed=allow_files)])
+    registry = registry_with([*plugins, *plugin_files(source, allowed=allow_files)])
     return check_source(source, registry, None if data is None else given)
+
+
+def _as_data(data: Data | None) -> object:
+    ready = data is None or isinstance(data, pd.DataFrame | Transactions | Result)
+    return data if ready else Transactions.from_lists(data)  # type: ignore[arg-type]
 
 
 def check(
@@ -90,16 +97,14 @@ def run(
     """
     plugins = tuple(plugins)
     plan = _checked(pipeline, data, plugins, allow_plugin_files)
-    if data is not None and not isinstance(data, pd.DataFrame | Transactions | Result):
-        data = Transactions.from_lists(data)
     replay = _replay(plugins, plan.registry)
-    return replace(run_plan(plan, Context(listener=_log), data), replay=replay)
+    return replace(run_plan(plan, Context(listener=_log), _as_data(data)), replay=replay)
 
 
 def load(folder: str | Path, *, plugins: Iterable[object] = ()) -> Run:
     """The run that the reporter `save` wrote to `folder`. It runs no code but `plugins`."""
     plugins = tuple(plugins)
-    registry = Registry(plugins)
+    registry = registry_with(plugins)
     saved = RunFolder(Path(folder).expanduser()).read(registry.results)
     return replace(saved, replay=_replay(plugins, registry))
 
@@ -115,4 +120,5 @@ def mine(
 ) -> Any:
     """The result of one miner with the given `options`, after `encode` and before `filters`."""
     pipeline = {"encode": encode, "mine": {"use": miner, **options}, "filter": filters}
-    return run(pipeline, data=data, plugins=plugins).result
+    plan = replace(_checked(pipeline, data, plugins, False), describes_data=False)
+    return run_plan(plan, Context(listener=_log), _as_data(data)).result

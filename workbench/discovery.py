@@ -47,9 +47,14 @@ def _entry_points(_folder_stamps: object) -> list[Installed]:
     return [Installed(point, point.dist.name if point.dist else point.module) for point in points]
 
 
+def installed_state() -> object:
+    """A value that changes when `installed_plugins` may."""
+    return _folder_stamps(), os.environ.get(SWITCH)
+
+
 def _folder_stamps() -> object:
-    folders = [Path(entry) for entry in sys.path if entry]
-    return tuple((folder, folder.stat().st_mtime_ns) for folder in folders if folder.exists())
+    folders = filter(os.path.exists, sys.path)
+    return tuple((folder, os.stat(folder).st_mtime_ns) for folder in folders)  # noqa: PTH116
 
 
 def installed_plugins() -> tuple[list[Installed], list[Installed]]:

@@ -2,7 +2,8 @@
 
 A `@kernel` is called from Python: it releases the GIL, may allocate, and is cached on disk.
 A `@helper` is called from compiled code: it is inlined, and since it may not allocate it pays
-for no reference counting. An `@allocator` is a helper that makes arrays.
+for no reference counting. A `@routine` is a helper that is not inlined, and an `@allocator` is one
+that makes arrays.
 
 numba compiles a kernel anew for each mix of argument types, and a read-only array is a type of
 its own. So ids are always int32, offsets and counts int64, and the data types' arrays `frozen`.
@@ -16,11 +17,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
 from numba.core.caching import FunctionCache
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+import workbench.instructions as instructions
+from workbench.instructions import LANES, count_smaller
 
 Ids = NDArray[np.int32]
 Counts = NDArray[np.int64]
@@ -34,11 +36,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 NONE = -1
 """Stands where an id, a row or a node is absent."""
 
+unsigned = cast(Callable[[Any], int], np.uint64)
+"""For an index in a hot loop, since numba checks a signed one for being negative."""
+signed = cast(Callable[[Any], int], np.int64)
+"""For a constant or a narrow number, since numba compiles a helper anew for each type."""
+
+_LONGEST_COUNTED = 1024
+
 
 def _source_files(function: Callable[..., Any]) -> set[str]:
-    files = {__file__, function.__code__.co_filename}
+    files = {__file__, instructions.__file__, function.__code__.co_filename}
     for name in function.__code__.co_names:
         called = function.__globals__.get(name)
+        called = getattr(called, "py_func", called)
         if inspect.isfunction(called) and called is not function:
             files |= _source_files(called)
     return files
@@ -53,12 +63,26 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         return (*super()._index_key(signature, codegen), *stamps)
 
 
-def kernel(function: Function) -> Function:
-    """Compile `function` at its first call, for use from Python and from any thread."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+def _compiled(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with suppress(RuntimeError):  # No folder is writable: compile in each process.
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` at its first call, for use from Python and from any thread."""
+    return _compiled(function, nogil=True)
+
+
+def leaf_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, so that its slices pay for no reference counting."""
+    return _compiled(function, nogil=True, _nrt=False)
+
+
+def interpreter_kernel(function: Function) -> Function:
+    """A kernel that reads Python's objects, and so keeps the GIL."""
+    return _compiled(function, _nrt=False)
 
 
 def helper(function: Function) -> Function:
@@ -67,9 +91,22 @@ def helper(function: Function) -> Function:
     return cast(Function, register(function))
 
 
+def routine(function: Function) -> Function:
+    """A `helper` that is too long to inline."""
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+
+
 def allocator(function: Function) -> Function:
     """Let kernels call `function`, which makes arrays."""
     return cast(Function, register_jitable(error_model="numpy")(function))
+
+
+def pasted(function: Function) -> Function:
+    """An `allocator` that is pasted into its caller before either is compiled.
+
+    numba optimises all that a function calls once more for it, so a thin layer costs a second.
+    """
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
@@ -87,39 +124,24 @@ def offsets_of(sizes: ArrayLike) -> Offsets:
     return offsets
 
 
-def _popcount(_typing: Any, _word: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return numba.int64(numba.uint64), emit
-
-
-popcount: Callable[[Any], int] = intrinsic(_popcount)
-"""The number of set bits in a 64-bit word, as one instruction."""
+def even_chunks(offsets: Offsets, chunks: int) -> list[slice]:
+    """Consecutive runs, given by their `offsets`, in chunks of about equal size."""
+    cuts = np.searchsorted(offsets, np.arange(chunks) * (offsets[-1] // chunks)).tolist()
+    return list(map(slice, cuts, [*cuts[1:], len(offsets) - 1]))
 
 
-def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        values = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(values, [arguments[1]]), cgutils.voidptr_t)
-        for_reading = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
-        kind = ir.FunctionType(ir.VoidType(), [address.type] + [cgutils.int32_t] * 3)
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, *for_reading])
-
-    return numba.void(array, numba.int64), emit
-
-
-prefetch: Callable[[NDArray[Any], Any], None] = intrinsic(_prefetch)
-"""Ask the processor to start fetching `array[index]`, which a loop will soon read."""
+@helper
+def span(offsets: Offsets, run: int) -> range:
+    """The places of one run."""
+    return range(unsigned(offsets[run]), unsigned(offsets[run + 1]))
 
 
 @helper
 def item_hash(item: int) -> int:
     """A well-mixed number below 2**32. A set's hash is the sum over its items."""
-    mixed = np.uint64(item + 1) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(mixed >> np.uint64(32))  # type: ignore[return-value]
+    mixed = unsigned(item + 1) * unsigned(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> unsigned(29))) * unsigned(0xBF58476D1CE4E5B9)
+    return signed(mixed >> unsigned(32))
 
 
 @helper
@@ -153,13 +175,13 @@ def copy_into(source: NDArray[Any], target: NDArray[Any]) -> None:
 def sort_into(distinct: Ids, target: Ids) -> None:
     """Write `distinct` values in ascending order to the start of `target`."""
     size = len(distinct)
-    if size <= 128:
+    if size <= _LONGEST_COUNTED:
         # Counting the smaller values has no branch to mispredict, which wins on short runs.
-        for position in range(size):
-            value, smaller = distinct[position], 0
-            for other in range(size):
-                smaller += distinct[other] < value
-            target[smaller] = value
+        for value in distinct:
+            smaller, start = count_smaller(distinct, 0, value), LANES
+            while start < size:
+                smaller, start = smaller + count_smaller(distinct, start, value), start + LANES
+            target[unsigned(smaller)] = value
         return
     copy_into(distinct, target)
     gap = size
@@ -180,6 +202,15 @@ def table_size(keys: int) -> int:
     while size < keys + keys // 2 + 1:
         size *= 2
     return size
+
+
+@allocator
+def filled(size: int, value: Any) -> NDArray[Any]:
+    """`np.full`, which takes far longer to compile."""
+    values = np.empty(size, type(value))
+    for position in range(size):
+        values[position] = value
+    return values
 
 
 @allocator

@@ -150,7 +150,9 @@ def profile_of(data: object) -> dict[str, Any]:
     if not isinstance(data, Transactions):
         return {}
     counts = data.item_counts if data.scale == 1 else data.item_counts / data.scale
-    commonest = np.argsort(-counts, kind="stable")[:_COMMONEST_ITEMS]
+    least = np.sort(counts)[-_COMMONEST_ITEMS:][:1]
+    commonest = np.flatnonzero(counts >= least)
+    commonest = commonest[np.argsort(-counts[commonest], kind="stable")[:_COMMONEST_ITEMS]]
     labels = data.labels.arrow.take(commonest).to_pylist()
     # A fuzzy row holds its items by degrees, so it has no one size.
     by_size = np.bincount(data.items.sizes, data.weights * (data.scale == 1)).astype(np.int64)

@@ -1,9 +1,9 @@
 """Holding plugins to their contract, and remembering which package brought what."""
 
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import workbench.hookspecs as hookspecs
 from workbench.data.itemsets import Itemsets
 from workbench.data.result import Result
 from workbench.data.rules import Rules
-from workbench.discovery import CRASHES, SWITCH, import_file, installed_plugins
+from workbench.discovery import CRASHES, SWITCH, import_file, installed_plugins, installed_state
 from workbench.errors import PluginError
 from workbench.events import Event
 from workbench.hookspecs import API_VERSION, HOOKS
@@ -223,6 +223,17 @@ class Registry:
             except CRASHES as error:
                 package = self.package_of(watcher.plugin)
                 raise PluginError(f"workbench_event of {package} {_failed(error)}") from error
+
+
+def registry_with(plugins: Sequence[object]) -> Registry:
+    """`Registry(plugins)`. That of the installed ones alone is kept until they change."""
+    return Registry(plugins) if plugins else _installed(installed_state())
+
+
+@lru_cache(maxsize=1)
+def _installed(_state: object) -> Registry:
+    """Registering them takes longer than a small job."""
+    return Registry()
 
 
 def _check_version(plugin: object) -> None:

@@ -341,6 +341,7 @@ def title_of(step: type[Step]) -> str:
     return f"{step.stage} ({step.name})"
 
 
+@functools.cache
 def options_of(step: type[Step]) -> dict[str, FieldInfo]:
     """The options as a pipeline spells them: the required, the step's own, then the inherited."""
     own_first = [name for base in step.__mro__ for name in inspect.get_annotations(base)]

@@ -1,5 +1,6 @@
 """Threads for kernels, and the flag that stops them."""
 
+import functools
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -15,11 +16,19 @@ from workbench.kernels import Flags
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
+_MOST_THREADS = 4096  # Each is made when no other is idle, so a task may wait for tasks of its own.
+
 
 def _available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@functools.lru_cache(maxsize=1)
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """Starting threads takes longer than a small job, so they are kept. A fork needs its own."""
+    return ThreadPoolExecutor(_MOST_THREADS, "workbench")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,9 +45,13 @@ class Workers:
             raise KeyboardInterrupt
 
     def map(
-        self, work: Callable[[Task], Outcome], tasks: Sequence[Task], what: str
+        self, work: Callable[[Task], Outcome], tasks: Sequence[Task], what: str, brief: bool = False
     ) -> list[Outcome]:
-        """`work` on every task, on all threads, with a progress bar. Keeps the tasks' order."""
+        """`work` on every task, on all threads, with a progress bar. Keeps the tasks' order.
+
+        Only a thread that is outside kernels sees Ctrl-C, so the caller just waits, unless every
+        task is `brief`.
+        """
         waiting = deque(enumerate(tasks))
         outcomes: dict[int, Outcome] = {}
         failures: dict[int, BaseException] = {}
@@ -51,18 +64,19 @@ class Workers:
                     failures[place] = failure
                     waiting.clear()
 
-        # Even one thread is a pool, since only a main thread outside kernels sees Ctrl-C.
-        with ThreadPoolExecutor(self.threads) as pool:
-            try:
-                futures = [pool.submit(work_through) for _ in range(min(self.threads, len(tasks)))]
-                # With a timeout, which also lets a notebook's interrupt through.
-                while wait(futures, timeout=0.1).not_done:
-                    self.progress(what, len(outcomes), len(tasks))
-            except KeyboardInterrupt:
-                self.stop[0] = True
-                raise
-            finally:
-                waiting.clear()
+        others = range(min(self.threads, len(tasks)) - brief)
+        futures = [_pool(os.getpid()).submit(work_through) for _ in others]
+        try:
+            if brief:
+                work_through()
+            # With a timeout, which also lets a notebook's interrupt through.
+            while futures and wait(futures, timeout=0.1).not_done:
+                self.progress(what, len(outcomes), len(tasks))
+        except BaseException as failure:
+            self.stop[0] |= isinstance(failure, KeyboardInterrupt)
+            waiting.clear()
+            wait(futures)
+            raise
         if failures:
             raise failures[min(failures)]  # The same one, whichever thread was quicker.
         self.progress(what, len(tasks), len(tasks))

@@ -8,7 +8,8 @@ import numpy as np
 
 from workbench.data.item_lists import ItemLists
 from workbench.data.labels import Labels
-from workbench.kernels import NONE, Counts, Ids, Offsets, Words, frozen, kernel, popcount
+from workbench.instructions import popcount
+from workbench.kernels import NONE, Counts, Ids, Offsets, Words, frozen, kernel
 
 _BLOCK_WORDS = 256
 _BITSET_WORDS = 1 << 22  # 32 MB for all the items of a block.

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any, overload
@@ -19,6 +20,7 @@ from workbench.wording import named, nearest, quoted
 # Besides white space: the NUL of fixed-width exports, and the marks that pasted text leaves.
 PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\u200b\ufeff"
 _MOST_LABELS_SEARCHED = 50_000
+_NOTHING = pa.scalar("", pa.large_string())
 
 
 def clean(text: str) -> str:
@@ -34,11 +36,12 @@ def trim_all(texts: pa.Array) -> pa.Array:
 def clean_all(texts: pa.Array) -> pa.Array:
     """`clean` for an Arrow array. A text left empty becomes null."""
     texts = trim_all(texts.cast(pa.large_string()))
-    accented = pc.invert(pc.string_is_ascii(texts)).fill_null(False)
-    if accented.true_count:
+    if (plain := pc.string_is_ascii(texts)).false_count:
+        accented = pc.invert(plain).fill_null(False)
         composed = [clean(text) for text in texts.filter(accented).to_pylist()]
         texts = pc.replace_with_mask(texts, accented, pa.array(composed, texts.type))
-    return pc.if_else(pc.equal(texts, ""), None, texts)
+    blank = pc.equal(texts, _NOTHING)
+    return pc.if_else(blank, None, texts) if blank.true_count else texts
 
 
 def text_of(value: object) -> str | None:
@@ -49,6 +52,15 @@ def text_of(value: object) -> str | None:
         return None
     # A date is held as its midnight, and should read as it does in a file.
     return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)
+
+
+def texts_of(values: list[object]) -> pa.Array:
+    """`text_of` each value. All texts and all integers, the usual cases, need no Python loop."""
+    kinds = set(map(type, values))
+    with suppress(OverflowError):
+        if kinds == {int}:
+            return pa.array(values, pa.int64()).cast(pa.large_string())
+    return pa.array(values if kinds == {str} else list(map(text_of, values)), pa.large_string())
 
 
 class Labels(Sequence[str]):
@@ -64,8 +76,12 @@ class Labels(Sequence[str]):
     def collect(texts: pa.Array) -> tuple["Labels", Ids]:
         """The labels that `texts` spell, and each text's id (`NONE` for a blank)."""
         cleaned = clean_all(texts)
-        labels = Labels(pc.unique(cleaned).drop_null().sort())
-        return labels, labels.ids_of(cleaned)
+        order = pc.sort_indices(cleaned)[: len(cleaned) - cleaned.null_count]  # Nulls go last.
+        ordered, is_new = cleaned.take(order), np.ones(len(order), np.bool_)
+        is_new[1:] = pc.not_equal(ordered[1:], ordered[:-1])
+        ids = np.full(len(cleaned), NONE, np.int32)
+        ids[order.to_numpy()] = np.cumsum(is_new) - 1
+        return Labels(ordered if is_new.all() else ordered.filter(is_new)), ids
 
     def ids_of(self, texts: pa.Array) -> Ids:
         """The id of each text, or `NONE` where it is not a label."""

@@ -17,6 +17,7 @@ from workbench.data.counting import mark_baskets
 from workbench.data.item_lists import ItemLists
 from workbench.data.labels import Labels
 from workbench.data.spelling import Case, Spellings
+from workbench.instructions import popcount
 from workbench.kernels import (
     NONE,
     Counts,
@@ -28,7 +29,6 @@ from workbench.kernels import (
     grown,
     kernel,
     offsets_of,
-    popcount,
 )
 from workbench.workers import Workers
 

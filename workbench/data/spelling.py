@@ -68,12 +68,19 @@ def _twins(groups: list[list[str]]) -> str:
     return listed([" / ".join(map(quoted, group)) for group in groups])
 
 
+def _folded(texts: pa.Array) -> pa.Array:
+    if not pc.string_is_ascii(texts).false_count:
+        return pc.ascii_lower(texts)
+    # A no-break space, as in pasted text, looks like any other. Through upper case, both forms of
+    # the Greek sigma fold to one.
+    return pc.utf8_lower(pc.utf8_upper(pc.replace_substring(texts, "\u00a0", " ")))
+
+
 def _case_twins(texts: pa.Array) -> list[list[int]]:
     """The groups of places whose texts differ only in letter case."""
-    # A no-break space, as in pasted text, looks like any other.
-    texts = pc.replace_substring(texts, "\u00a0", " ")
-    # Through upper case, so that both forms of the Greek sigma fold to one.
-    folded = pc.utf8_lower(pc.utf8_upper(texts)).dictionary_encode().indices.to_numpy()
+    if (lower := _folded(texts)).equals(texts):
+        return []
+    folded = lower.dictionary_encode().indices.to_numpy()
     groups = defaultdict(list)
     for item in np.flatnonzero(np.bincount(folded)[folded] > 1).tolist():
         groups[folded[item]].append(item)
@@ -82,6 +89,8 @@ def _case_twins(texts: pa.Array) -> list[list[int]]:
 
 def notes_on_ids(ids: pa.Array) -> list[str]:
     """Basket ids are never merged, but their case twins are named."""
+    if _folded(ids).equals(ids):
+        return []
     distinct = pc.unique(ids).drop_null()
     twins = [distinct.take(group).to_pylist() for group in _case_twins(distinct)]
     return [f"Ids that differ only in letter case were kept apart: {_twins(twins)}."] * bool(twins)

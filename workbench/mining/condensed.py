@@ -10,114 +10,95 @@ which leaves the generators and some more; those are then told apart by their su
 """
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.context import Context
 from workbench.data.itemsets import Itemsets
 from workbench.data.transactions import Transactions
-from workbench.kernels import NONE, Counts, Flags, copy_into, helper, kernel
-from workbench.mining.database import Database, frequent_database
+from workbench.instructions import intersect, shared_weight
+from workbench.kernels import NONE, Counts, Flags, copy_into, helper, kernel, signed
+from workbench.mining.baskets import Database
+from workbench.mining.database import frequent_database
 from workbench.mining.listing import listed_nodes, paths_to
 from workbench.mining.lookup import MISSING, Table, row_of, table_of, tasks_over
-from workbench.mining.pattern_tree import PatternTree, halted, list_node
-from workbench.mining.projection import new_extensions
+from workbench.mining.pattern_tree import PatternTree, list_node
 from workbench.mining.request import Request
 from workbench.mining.tasks import grow_trees
-from workbench.mining.tidsets import intersect
 from workbench.mining.walk import (
     Walk,
     append_to_path,
-    descend,
-    is_cramped,
     keep_useful,
-    next_choice,
-    roomier,
-    start_walk,
+    last_family,
+    walk_from,
     write_path,
 )
 
-_CLOSED, _MAXIMAL, _GENERATORS = range(3)
-_GOALS = {"closed": _CLOSED, "maximal": _MAXIMAL, "generators": _GENERATORS}
+
+class _Goal(NamedTuple):
+    open: Flags
+    wanted: Flags
+    generators: bool
+    maximal: bool
 
 
 @helper
-def _close(walk: Walk, count: int) -> bool:
+def _close(walk: Walk) -> bool:
     """Add the members that are in all the baskets. False if one of them is not open."""
-    family = walk.families[walk.depth[0]]
-    for row in range(family["first"], family["end"]):
-        member = walk.members[row]
-        if member["count"] == count:
+    family = last_family(walk)
+    for place in range(family["end"] - 1, family["first"] - 1, -1):  # The open ones come first.
+        member = walk.members[place]
+        if member["count"] == family["count"]:
             if not member["open"]:
                 return False
-            append_to_path(walk, row)
+            append_to_path(walk, place)
             member["open"] = member["wanted"] = False
-    keep_useful(walk)
     return True
 
 
 @helper
-def _look_ahead(walk: Walk, count: int, tree: PatternTree) -> bool:
+def _look_ahead(walk: Walk, opened: int, tree: PatternTree) -> bool:
     """If all open members are frequent together, list their itemset if maximal, and say so."""
-    family = walk.families[walk.depth[0]]
-    first, end = family["first"], family["end"]
-    shared, others = walk.tidsets[end], first  # The open members come first.
-    while others < end and walk.members[others]["open"]:
-        if others == first:
-            copy_into(walk.tidsets[first], shared)
-        count = intersect(shared, walk.tidsets[others], shared, walk.shifts)
+    family = last_family(walk)
+    members, count = walk.members[family["first"] : family["end"]], family["count"]
+    if len(members) and not opened:
+        return True
+    shared, spare = signed(members[0]["row"]) if opened else NONE, family["free"]
+    for member in members[:opened]:
+        count, shared = intersect(walk.tidsets, shared, member["row"], spare, walk.shifts), spare
         if count < tree.min_count:
             return False
-        others += 1
-    for row in range(others, end):
-        tidset = walk.tidsets[row]
-        if others == first or intersect(shared, tidset, tidset, walk.shifts) >= tree.min_count:
+    for member in members[opened:]:
+        if shared_weight(walk.tidsets, shared, member["row"], walk.shifts) >= tree.min_count:
             return True
-    for row in range(first, others):
-        append_to_path(walk, row)
+    for place in range(opened):
+        append_to_path(walk, family["first"] + place)
     if family["length"] <= tree.max_length:
         list_node(tree, write_path(walk, tree), count)
     return True
 
 
 @helper
-def _visit(walk: Walk, count: int, goal: int, tree: PatternTree) -> bool:
+def _visit(walk: Walk, goal: _Goal, tree: PatternTree) -> bool:
     """List the last family's itemset if it is wanted, and say whether to search below it."""
-    family = walk.families[walk.depth[0]]
-    if goal == _GENERATORS:
+    family = last_family(walk)
+    if goal.generators:
         for member in walk.members[family["first"] : family["end"]]:
-            member["open"], member["wanted"] = member["open"] and member["count"] < count, False
-        keep_useful(walk)
-    elif not _close(walk, count) or family["length"] > tree.max_length:
+            member["open"] &= member["count"] < family["count"]
+    elif not _close(walk) or family["length"] > tree.max_length:
         return False
-    if goal != _MAXIMAL:
-        list_node(tree, write_path(walk, tree), count)
-    elif _look_ahead(walk, count, tree):
+    opened = keep_useful(walk)
+    if not goal.maximal:
+        list_node(tree, write_path(walk, tree), family["count"])
+    elif _look_ahead(walk, opened, tree):
         return False
-    return bool(family["length"] < tree.max_length)
-
-
-@helper
-def _walk_on(walk: Walk, goal: int, tree: PatternTree) -> bool:
-    """Walk to the end, or until the walk needs more room; say which."""
-    while not is_cramped(walk):
-        chosen = next_choice(walk, tree)
-        if chosen == NONE:
-            return True
-        descend(walk, chosen, tree.min_count)
-        walk.depth[0] -= not _visit(walk, walk.members[chosen]["count"], goal, tree)
-    return False
+    return opened > 0 and bool(family["length"] < tree.max_length)
 
 
 @kernel
-def _search(goal: int, database: Database, first_items: Counts, tree: PatternTree) -> None:
-    extensions = new_extensions(database)
-    for item in first_items:
-        if halted(tree):
-            break
-        walk = start_walk(database, item, tree.min_count, extensions)
-        while not _walk_on(walk, goal, tree):
-            walk = roomier(walk)
+def _search(goal: _Goal, database: Database, first_items: Counts, tree: PatternTree) -> None:
+    walk_from(_visit, goal, database, first_items, tree)
 
 
 @kernel
@@ -137,8 +118,10 @@ def condensed_itemsets(
     target: str, transactions: Transactions, request: Request, context: Context
 ) -> Itemsets:
     """The closed, maximal or generator itemsets."""
-    database = frequent_database(transactions, request.min_count, context)
-    trees = grow_trees(partial(_search, _GOALS[target]), database, request, context)
+    whole, every_item = target != "generators", np.ones(len(transactions.labels), np.bool_)
+    database = frequent_database(transactions, request.min_count, context, whole=whole)
+    goal = _Goal(every_item, every_item & whole, not whole, target == "maximal")
+    trees = grow_trees(partial(_search, goal), database, request, context)
     nodes, listed = listed_nodes(trees)
     itemsets = Itemsets(
         items=paths_to(nodes, listed, transactions.labels, context),

@@ -1,5 +1,6 @@
 """Baskets in the form that searches want: frequent items only, by rank, equal baskets merged."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -7,124 +8,151 @@ import numpy as np
 
 from workbench.context import Context
 from workbench.data.transactions import Transactions
+from workbench.instructions import LANES
 from workbench.kernels import (
     NONE,
     Counts,
     Ids,
     Offsets,
-    allocator,
+    Records,
+    Words,
+    even_chunks,
     frozen,
+    item_hash,
     kernel,
+    leaf_kernel,
     offsets_of,
-    same_items,
-    set_hash,
     sort_into,
+    span,
     table_size,
+    unsigned,
 )
+from workbench.mining.baskets import Baskets, Database, count_holders, list_holders, slot_of
+from workbench.mining.tidsets import tidsets_of_baskets
 
-_ENTRIES_PER_CHUNK = 1 << 18  # A chunk's table of baskets stays in the processor's cache.
+_ENTRIES_PER_CHUNK = 1 << 16
+_MOST_CHUNKS = 16
+_DENSE = 0.06  # The share of the frequent items that the average basket holds.
+_REMEMBERED_BASKETS = 10_000  # Their table stays in the processor's cache.
+_REMEMBERED = np.dtype([("start", np.int64), ("size", np.int32), ("hash", np.uint32)])
 
-Baskets = tuple[Offsets, Ids, Counts]
+
+_list_holders = leaf_kernel(list_holders)
 
 
-class Database(NamedTuple):
-    """Weighted baskets, listed both by basket and by item.
+@kernel
+def _tidsets(baskets: Baskets) -> tuple[Words, Counts]:
+    tidsets, shifts = tidsets_of_baskets(baskets, len(baskets.ids) + 1)
+    return tidsets[:-1], shifts
 
-    An item is its rank here, the commonest first, and each basket is sorted. Baskets of one item
-    are left out: they count in `counts` and can count in nothing longer.
-    """
 
+class _Chunk(NamedTuple):
+    """Some condensed baskets, and the room to make them in."""
+
+    entries: Ids
     offsets: Offsets
-    items: Ids
-    """Basket `b` is `items[offsets[b]:offsets[b + 1]]`."""
-    weights: Counts
-    holder_offsets: Offsets
-    holders: Ids
-    """Item `i` is in the baskets `holders[holder_offsets[i]:holder_offsets[i + 1]]`."""
-    ids: Ids
-    """Each item's id in the transactions."""
-    counts: Counts
+    holders_by_slot: Counts
+    unsorted: Ids
+    last_holder: Ids
+    """By slot, the latest basket to hold it, counted from 1."""
+    remembered: Records
+    """By hash, the latest basket that had it."""
 
 
-@allocator
-def indexed(offsets: Offsets, items: Ids, weights: Counts, ids: Ids, counts: Counts) -> Database:
-    """A database of these baskets, with the holders of each item listed."""
-    # Shifted by one, so that filling each item's list moves its start to its end.
-    ends = np.empty(len(ids) + 2, np.int64)
-    for item in range(len(ends)):
-        ends[item] = 0
-    for entry in range(len(items)):
-        ends[items[entry] + 2] += 1
-    for item in range(2, len(ends)):
-        ends[item] += ends[item - 1]
-    holders = np.empty(len(items), np.int32)
+@leaf_kernel
+def _condense(offsets: Offsets, ids: Ids, weights: Counts, rank_of: Ids, chunk: _Chunk) -> int:
+    """Write each basket's frequent items to `chunk`, and say how many baskets that makes.
+
+    A basket that equals an earlier one adds to that one's weight, if that one is still remembered.
+    """
+    entries, unsorted, last_holder = chunk.entries, chunk.unsorted, chunk.last_holder
+    chunk.offsets[0] = start = baskets = 0
     for basket in range(len(weights)):
-        for item in items[offsets[basket] : offsets[basket + 1]]:
-            holders[ends[item + 1]] = basket
-            ends[item + 1] += 1
-    return Database(offsets, items, weights, ends[:-1], holders, ids, counts)
-
-
-@kernel
-def _index(offsets: Offsets, items: Ids, weights: Counts, ids: Ids, counts: Counts) -> Database:
-    return indexed(offsets, items, weights, ids, counts)
-
-
-@kernel
-def _condense(offsets: Offsets, ids: Ids, weights: Counts, rank_of: Ids) -> Baskets:
-    """Rank and sort each basket's frequent items, and add up the weights of equal baskets."""
-    new_offsets = np.empty(len(offsets), np.int64)
-    new_weights = np.empty(len(weights), np.int64)
-    items = np.empty(offsets[-1] - offsets[0], np.int32)
-    unsorted = np.empty(len(items), np.int32)
-    slots = np.empty(table_size(len(weights)), np.int32)
-    for slot in range(len(slots)):
-        slots[slot] = NONE
-
-    new_offsets[0] = kept = 0
-    for basket in range(len(weights)):
-        size = 0
-        for item in ids[offsets[basket] : offsets[basket + 1]]:
-            unsorted[size] = rank_of[item]
-            size += rank_of[item] != NONE
+        size = hashed = 0
+        for entry in span(offsets, basket):
+            unsorted[unsigned(size)] = rank = rank_of[unsigned(ids[entry])]
+            last_holder[unsigned(rank + 1)] = basket + 1
+            size += rank != NONE
+            hashed += (rank + 1) * (rank + 0x9E3779B1) >> 7  # Zero for `NONE`.
         if size < 2 or weights[basket] == 0:
             continue
-        ranks = items[new_offsets[kept] : new_offsets[kept] + size]
-        sort_into(unsorted[:size], ranks)
-        slot = set_hash(ranks) & (len(slots) - 1)
-        while slots[slot] != NONE:
-            twin = slots[slot]
-            if same_items(items[new_offsets[twin] : new_offsets[twin + 1]], ranks):
-                break
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot] == NONE:
-            slots[slot] = kept
-            new_weights[kept] = 0
-            new_offsets[kept + 1] = new_offsets[kept] + size
-            kept += 1
-        new_weights[slots[slot]] += weights[basket]
-    return new_offsets[: kept + 1], items[: new_offsets[kept]], new_weights[:kept]
+        hashed = item_hash(hashed)
+        twin = chunk.remembered[hashed & (len(chunk.remembered) - 1)]
+        is_twin = twin["hash"] == hashed and twin["size"] == size
+        entry = unsigned(twin["start"] + size)
+        while is_twin and entries[entry] >= 0:
+            is_twin, entry = (
+                last_holder[slot_of(entries[entry])] == basket + 1,
+                entry - unsigned(1),
+            )
+        if is_twin:
+            entries[entry] -= weights[basket]
+        else:
+            entries[start] = -weights[basket]
+            sort_into(unsorted[:size], entries[start + 1 :])
+            twin["hash"], twin["start"], twin["size"] = hashed, start, size
+            start, baskets = start + 1 + size, baskets + 1
+            chunk.offsets[baskets] = start
+    count_holders(entries[:start], chunk.holders_by_slot)
+    return baskets
 
 
-def _condensed(baskets: Baskets, rank_of: Ids, context: Context) -> Baskets:
-    offsets, ids = frozen(baskets[0], np.int64), frozen(baskets[1], np.int32)
-    weights, rank_of = frozen(baskets[2], np.int64), frozen(rank_of, np.int32)
-    cuts = np.searchsorted(offsets, np.arange(_ENTRIES_PER_CHUNK, len(ids), _ENTRIES_PER_CHUNK))
+class _Condensed(NamedTuple):
+    entries: Ids
+    offsets: Offsets
+    chunk_offsets: Offsets
+    holders_by_chunk: Counts
+    """A row for each chunk and a column for each slot."""
 
-    def condense(chunk: tuple[int, int]) -> Baskets:
-        start, stop = chunk
-        return _condense(offsets[start : stop + 1], ids, weights[start:stop], rank_of)
 
-    chunks = context.map(condense, list(pairwise([0, *cuts, len(weights)])), "sorting baskets")
-    return (
-        offsets_of(np.concatenate([np.diff(chunk[0]) for chunk in chunks])),
-        np.concatenate([chunk[1] for chunk in chunks]),
-        np.concatenate([chunk[2] for chunk in chunks]),
+def _condensed(
+    offsets: Offsets, ids: Ids, weights: Counts, rank_of: Ids, items: int, context: Context
+) -> _Condensed:
+    offsets, ids = frozen(offsets, np.int64), frozen(ids, np.int32)
+    weights, rank_of = frozen(weights, np.int64), frozen(rank_of, np.int32)
+    kind = np.int32 if max(weights.sum(), LANES + len(ids) + len(weights)) < 2**31 else np.int64
+    chunks = even_chunks(offsets, min(len(ids) // max(_ENTRIES_PER_CHUNK, items) + 1, _MOST_CHUNKS))
+
+    def condense(rows: slice) -> tuple[Ids, Offsets, Counts]:
+        own = offsets[rows.start : rows.stop + 1]
+        chunk = _Chunk(
+            np.empty(own[-1] - own[0] + len(own), kind),
+            np.empty(len(own), np.int64),
+            np.zeros(items + 1, np.int64),
+            np.empty(items + 1, np.int32),
+            np.zeros(items + 1, np.int32),
+            np.zeros(table_size(min(len(own), _REMEMBERED_BASKETS)), _REMEMBERED),
+        )
+        baskets = _condense(own, ids, weights[rows], rank_of, chunk)
+        return (
+            chunk.entries[: chunk.offsets[baskets]],
+            chunk.offsets[:baskets],
+            chunk.holders_by_slot,
+        )
+
+    done = context.map(condense, chunks, "sorting baskets", brief=True)
+    parts, starts, holders_by_chunk = zip(*done, strict=True)
+    chunk_offsets = LANES + offsets_of(list(map(len, parts)))
+    return _Condensed(
+        np.concatenate([np.empty(LANES, kind), *parts]),
+        np.concatenate([*map(np.add, starts, chunk_offsets), chunk_offsets[-1:]]),
+        chunk_offsets,
+        np.array(holders_by_chunk),
     )
 
 
-def frequent_database(transactions: Transactions, min_count: int, context: Context) -> Database:
-    """The database of the items that reach `min_count`."""
+def frequent_database(
+    transactions: Transactions,
+    min_count: int,
+    context: Context,
+    *,
+    reads_baskets: Callable[[Baskets], bool] = lambda baskets: False,
+    whole: bool = False,
+) -> Database:
+    """The database of the items that reach `min_count`.
+
+    Dense baskets become tidsets, unless the search `reads_baskets` themselves.
+    """
     counts = transactions.item_counts
     frequent = np.flatnonzero(counts >= min_count)
     ids = frequent[np.argsort(-counts[frequent], kind="stable")].astype(np.int32)
@@ -132,11 +160,32 @@ def frequent_database(transactions: Transactions, min_count: int, context: Conte
     rank_of = np.full(len(counts), NONE, np.int32)
     rank_of[ids] = ranks
 
-    items = transactions.items
-    size = len(items.ids)
-    baskets = _condensed((items.offsets, items.ids, transactions.weights), rank_of, context)
+    items, size = transactions.items, len(transactions)
+    found = _condensed(items.offsets, items.ids, transactions.weights, rank_of, len(ids), context)
     # Baskets merge only within a chunk, so go on while that pays.
-    while size > _ENTRIES_PER_CHUNK and len(baskets[1]) < size // 2:
-        size = len(baskets[1])
-        baskets = _condensed(baskets, ranks, context)
-    return _index(*baskets, ids, counts[ids])
+    while len(found.holders_by_chunk) > 1 and len(found.offsets) < size // 2:
+        size, weights = len(found.offsets), -found.entries[found.offsets[:-1]].astype(np.int64)
+        unmarked = np.where(found.entries < 0, len(ids), found.entries)  # As an item that is rare.
+        same_rank = np.append(ranks, NONE)
+        found = _condensed(found.offsets, unmarked, weights, same_rank, len(ids), context)
+    baskets = Baskets(found.entries, found.offsets, ids, counts[ids])
+    cells = (len(found.offsets) - 1) * len(ids)
+    if found.holders_by_chunk[:, 1:].sum() > _DENSE * cells and not reads_baskets(baskets):
+        return Database(baskets, found.offsets[:0], found.entries[:0], *_tidsets(baskets), whole)
+    no_tidsets = np.empty((0, 0), np.uint64), np.empty(0, np.int64)
+    return Database(baskets, *_holders(found, whole, context), *no_tidsets, whole)
+
+
+def _holders(found: _Condensed, whole: bool, context: Context) -> tuple[Offsets, Ids]:
+    """As `indexed`, with each chunk filling its own stretch of every item's list."""
+    ends = np.cumsum(found.holders_by_chunk.T).reshape(-1, len(found.holders_by_chunk)).T
+    next_holders = np.ascontiguousarray(ends - found.holders_by_chunk)
+    holders = np.empty(ends[-1, -1], found.entries.dtype)
+    chunks = list(zip(pairwise(found.chunk_offsets.tolist()), next_holders, strict=True))
+    context.map(
+        lambda chunk: _list_holders(found.entries, *chunk[0], whole, chunk[1], holders),
+        chunks,
+        "indexing baskets",
+        brief=True,
+    )
+    return ends[-1].copy(), holders

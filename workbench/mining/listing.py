@@ -9,10 +9,20 @@ from workbench.data.item_lists import ItemLists
 from workbench.data.itemsets import Itemsets
 from workbench.data.labels import Labels
 from workbench.data.transactions import Transactions
-from workbench.kernels import Counts, Ids, Offsets, Records, kernel, offsets_of, sort_into
+from workbench.kernels import (
+    Counts,
+    Ids,
+    Offsets,
+    Records,
+    kernel,
+    offsets_of,
+    signed,
+    sort_into,
+)
 from workbench.mining.pattern_tree import NODE, ROOT
 
 _PATHS_PER_TASK = 1 << 16
+_BRIEF_ENTRIES = 1 << 24
 
 
 @kernel
@@ -27,7 +37,7 @@ def _write_out(nodes: Records, first_row: int, offsets: Offsets, ids: Ids, count
         source = block_starts[node["parent"]]
         # A perfect extension directly follows its parent, so the two blocks join.
         block_starts[index] = source if node["optional"] > parent["optional"] else row
-        for copied in range(source, source + (1 << np.int64(parent["optional"]))):
+        for copied in range(source, source + (1 << signed(parent["optional"]))):
             size = offsets[copied + 1] - offsets[copied] if parent["length"] else 0
             old, new = ids[offsets[copied] :], ids[end:]
             carried = item  # An insertion that keeps the ids sorted, without a branch.
@@ -63,7 +73,7 @@ def to_itemsets(findings: list[Findings], source: Transactions, context: Context
     def write_out(batch: int) -> None:
         _write_out(waiting.pop(batch), first_rows[batch], offsets, ids, counts)
 
-    context.map(write_out, list(waiting), "listing itemsets")
+    context.map(write_out, list(waiting), "listing itemsets", brief=len(ids) < _BRIEF_ENTRIES)
     items = ItemLists(offsets, ids, source.labels)
     return Itemsets(items=items, counts=counts, total=source.total, scale=source.scale)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.kernels import Counts, Flags, Records, helper
+from workbench.kernels import Counts, Flags, Records, helper, signed
 from workbench.mining.request import Request
 
 ROOT = 0
@@ -61,7 +61,7 @@ def new_tree(
     nodes[ROOT] = 0
     totals = np.zeros(1, _TOTALS)
     totals["nodes"] = 1
-    max_length = request.max_length or np.iinfo(np.int32).max
+    max_length = request.max_length or 2**31 - 1
     # The subsets of any longer itemset are enough to pass the limit.
     max_depth = min(max_length, request.max_patterns.bit_length())
     return PatternTree(
@@ -133,7 +133,7 @@ def list_node(tree: PatternTree, node: int, count: int) -> None:
     """Make a step's itemset part of the answer."""
     if not tree.totals[0]["halted"]:
         tree.nodes[node]["listed"], tree.nodes[node]["count"] = True, count
-        _count_in(tree, np.int64(1))  # type: ignore[arg-type]
+        _count_in(tree, signed(1))
 
 
 @helper
@@ -146,20 +146,20 @@ def _add(tree: PatternTree, parent: int, item: int, count: int, perfect: int) ->
         node = tree.nodes[index]
         node["optional"] += perfect
         # The item joins each itemset of the parent, and each optional item is in half of those.
-        itemsets = 1 << np.int64(above["optional"])
+        itemsets = 1 << signed(above["optional"])
         tree.totals[0]["entries"] += itemsets * node["length"] - itemsets * above["optional"] // 2
-        _count_in(tree, itemsets)  # type: ignore[arg-type]
+        _count_in(tree, itemsets)
     return index
 
 
 @helper
 def add_itemset(tree: PatternTree, parent: int, item: int, count: int) -> int:
     """Add `parent`'s itemset with one more item, given by its id. Gives the new node."""
-    return _add(tree, np.int64(parent), np.int64(item), count, np.int64(0))  # type: ignore[arg-type]
+    return _add(tree, signed(parent), signed(item), count, signed(0))
 
 
 @helper
 def add_perfect_extension(tree: PatternTree, latest: int, item: int) -> int:
     """Add a perfect extension of the `latest` node. The node given stands in for it from now."""
     count = tree.nodes[latest]["count"]
-    return _add(tree, np.int64(latest), np.int64(item), count, np.int64(1))  # type: ignore[arg-type]
+    return _add(tree, signed(latest), signed(item), count, signed(1))

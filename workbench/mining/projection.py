@@ -2,14 +2,35 @@
 
 Every itemset has one rarest item, its *first* item. Those that start with a given item are found
 in the baskets that hold it, cut down to the commoner items that are frequent beside it.
+
+Those baskets are scattered and short. So they are first gathered in one place, a block at a time,
+and then counted and cut down in loops that have no branch to mispredict. Dense baskets would be
+read once for nearly every item in that way, so they are kept as tidsets and projected as such.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.kernels import NONE, Counts, Ids, allocator, helper, prefetch, sort_into
-from workbench.mining.database import Database, indexed
+from workbench.instructions import LANES, copy_back, prefetch, shared_weight
+from workbench.kernels import (
+    NONE,
+    Counts,
+    Ids,
+    Offsets,
+    Words,
+    allocator,
+    filled,
+    helper,
+    pasted,
+    routine,
+    signed,
+    sort_into,
+    span,
+    unsigned,
+)
+from workbench.mining.baskets import Baskets, Database, indexed, slot_of
 from workbench.mining.pattern_tree import (
     ROOT,
     PatternTree,
@@ -18,137 +39,239 @@ from workbench.mining.pattern_tree import (
     can_grow,
     has_room,
 )
+from workbench.mining.tidsets import tidsets_of_baskets, tidsets_within
+
+_HOLDERS_AHEAD = 16
+_LOOK_AHEAD = 2  # The entries that `_without_singles` reads past the last.
 
 
-class Extensions(NamedTuple):
-    """The answer of `find_extensions`, and its working space."""
+class Projector(NamedTuple):
+    """Room for one projection at a time."""
 
+    entries: Ids
+    offsets: Offsets
+    ids: Ids
     items: Ids
+    """The items that are frequent beside the one at work, as `find_extensions` left them."""
     counts: Counts
+    unsorted: Ids
+    counts_by_item: Counts
     running_counts: Counts
-    """By item; all zero between calls."""
-    seen: Ids
+    """By slot; zero between calls."""
     new_ranks: Ids
-    """By item; all `NONE` between calls."""
+    """By slot; `NONE` between calls."""
 
 
 @allocator
-def new_extensions(database: Database) -> Extensions:
-    """Room to find extensions in `database`."""
-    size = len(database.ids) + 1
-    running_counts, new_ranks = np.empty(size, np.int64), np.empty(size, np.int32)
-    for item in range(size):
-        running_counts[item], new_ranks[item] = 0, NONE
-    items, seen = np.empty(size, np.int32), np.empty(size, np.int32)
-    return Extensions(items, np.empty(size, np.int64), running_counts, seen, new_ranks)
-
-
-@helper
-def _look_ahead(database: Database, holder: int) -> None:
-    """An item's baskets are scattered, so without this each would be a wait for memory."""
-    if holder + 16 < len(database.holders):
-        prefetch(database.offsets, database.holders[holder + 16])
-        prefetch(database.weights, database.holders[holder + 16])
-        prefetch(database.items, database.offsets[database.holders[holder + 8]])
-
-
-@helper
-def find_extensions(
-    database: Database, item: int, until: int, min_count: int, found: Extensions
-) -> int:
-    """Put the items that are frequent beside `item` in `found`, and say how many.
-
-    Each basket is read up to the item `until`: `item` itself for the commoner ones, `NONE` for all.
-    """
-    running_counts, seen = found.running_counts, found.seen
-    seen_size = 0
-    for holder in range(database.holder_offsets[item], database.holder_offsets[item + 1]):
-        _look_ahead(database, holder)
-        basket = database.holders[holder]
-        weight = database.weights[basket]
-        for other in database.items[database.offsets[basket] : database.offsets[basket + 1]]:
-            if other == until:
-                break
-            seen[seen_size] = other
-            seen_size += running_counts[other] == 0
-            running_counts[other] += weight
-    size = 0
-    for other in seen[:seen_size]:
-        frequent = running_counts[other] >= min_count
-        running_counts[other] *= frequent
-        seen[size] = other
-        size += frequent
-    sort_into(seen[:size], found.items)
-    for place in range(size):
-        found.counts[place] = running_counts[found.items[place]]
-        running_counts[found.items[place]] = 0
-    return size
-
-
-@allocator
-def _narrowed(
-    database: Database, item: int, until: int, found: Extensions, size: int, with_baskets: bool
-) -> Database:
-    """`item`'s baskets, up to the item `until`, with only the first `size` items of `found`."""
-    first_holder = database.holder_offsets[item]
-    holders = database.holder_offsets[item + 1] - first_holder if with_baskets else 0
-    ids, counts = np.empty(size, np.int32), np.empty(size, np.int64)
-    most_entries = 0
-    for rank in range(size):
-        found.new_ranks[found.items[rank]] = rank
-        ids[rank], counts[rank] = database.ids[found.items[rank]], found.counts[rank]
-        most_entries += min(counts[rank], holders)
-
-    offsets, weights = np.empty(holders + 1, np.int64), np.empty(holders, np.int64)
-    items = np.empty(most_entries + 1, np.int32)
-    offsets[0] = baskets = 0
-    for holder in range(first_holder, first_holder + holders):
-        _look_ahead(database, holder)
-        basket = database.holders[holder]
-        end = offsets[baskets]
-        for other in database.items[database.offsets[basket] : database.offsets[basket + 1]]:
-            if other == until:
-                break
-            items[end] = found.new_ranks[other]
-            end += found.new_ranks[other] != NONE
-        offsets[baskets + 1], weights[baskets] = end, database.weights[basket]
-        baskets += end - offsets[baskets] >= 2
-    for other in found.items[:size]:
-        found.new_ranks[other] = NONE
-    return indexed(
-        offsets[: baskets + 1], items[: offsets[baskets]], weights[:baskets], ids, counts
+def new_projector(database: Database) -> Projector:
+    """Room for any projection of `database`. Only the part that gets written costs memory."""
+    baskets, slots = database.baskets, len(database.baskets.ids) + 1
+    return Projector(
+        np.empty(LANES + len(database.holders) + _LOOK_AHEAD, baskets.entries.dtype),
+        np.empty(len(baskets.offsets) + 1, np.int64),
+        np.empty(slots, np.int32),
+        np.empty(slots, np.int32),
+        np.empty(slots, np.int64),
+        np.empty(slots, np.int32),
+        np.empty(slots, np.int64),
+        filled(slots, signed(0)),
+        filled(slots, np.int32(NONE)),
     )
 
 
+@helper
+def _gather(database: Database, item: int, room: Ids) -> int:
+    """Copy what is to be read of `item`'s baskets to the end of `room`; give their start."""
+    entries, holders, start = database.baskets.entries, database.holders, len(room)
+    for holder in span(database.holder_offsets, item):
+        ahead = holders[min(holder + unsigned(_HOLDERS_AHEAD), unsigned(len(holders) - 1))]
+        prefetch(entries, ahead - 1)
+        prefetch(entries, ahead - LANES)
+        end, copied = signed(holders[holder]), LANES
+        while copied == LANES:
+            copied = copy_back(entries, end, room, start)
+            end, start = end - copied, start - copied
+        start -= 1  # The mark came with the last block.
+    return start
+
+
+@helper
+def _intersect_all(database: Database, item: int, min_count: int, room: Projector) -> int:
+    size = 0
+    for other in range(len(database.tidsets) if database.whole else item):
+        count = shared_weight(database.tidsets, item, other, database.shifts)
+        room.items[size], room.counts[size] = other, count
+        size += count >= min_count
+    return size
+
+
+@routine
+def find_extensions(database: Database, item: int, min_count: int, room: Projector) -> int:
+    """Put the items that are frequent beside `item` in `room`, and say how many."""
+    if len(database.shifts):
+        return _intersect_all(database, item, min_count, room)
+    room.offsets[0] = _gather(database, item, room.entries[:-_LOOK_AHEAD])
+    gathered, running_counts = room.entries[room.offsets[0] : -_LOOK_AHEAD], room.running_counts
+    weight = 0
+    for entry in gathered:
+        weight = -entry if entry < 0 else weight
+        running_counts[slot_of(entry)] += weight
+    running_counts[0], items = 0, len(database.baskets.ids) if database.whole else item
+    if items < 3 * len(gathered):
+        return _take_frequent_of_all(items, min_count, room)
+    return _take_frequent_of_seen(gathered, min_count, room)
+
+
+@helper
+def _take_frequent_of_all(items: int, min_count: int, room: Projector) -> int:
+    size = unsigned(0)
+    for item in range(items):
+        count, room.running_counts[item + 1] = room.running_counts[item + 1], 0
+        room.items[size], room.counts[size] = item, count
+        size += unsigned(count >= min_count)
+    return signed(size)
+
+
+@helper
+def _take_frequent_of_seen(gathered: Ids, min_count: int, room: Projector) -> int:
+    """For when the baskets are few and the items many."""
+    size = 0
+    for entry in gathered:
+        count, room.running_counts[slot_of(entry)] = room.running_counts[slot_of(entry)], 0
+        if count >= min_count:
+            room.unsorted[size], room.counts_by_item[entry] = entry, count
+            size += 1
+    sort_into(room.unsorted[:size], room.items)
+    for place in range(size):
+        room.counts[place] = room.counts_by_item[room.items[place]]
+    return size
+
+
+@routine
+def _narrow(size: int, room: Projector) -> int:
+    """Cut the gathered baskets down to the first `size` of `room.items`; say how many are left."""
+    entries, offsets, new_ranks = room.entries, room.offsets, room.new_ranks
+    for rank in range(size):
+        new_ranks[slot_of(room.items[rank])] = rank
+    new_ranks[0], end = 0, offsets[0]
+    for entry in entries[offsets[0] : -_LOOK_AHEAD]:
+        rank = new_ranks[slot_of(entry)]
+        entries[unsigned(end)] = rank + min(entry, 0)  # A mark stays as it is.
+        end += rank != NONE
+    for item in room.items[:size]:
+        new_ranks[slot_of(item)] = NONE
+    return _without_singles(entries, offsets, end)
+
+
+@helper
+def _without_singles(entries: Ids, offsets: Offsets, end: int) -> int:
+    """Fill in `offsets`, leaving out the baskets of fewer than two items; say how many are left."""
+    entries[end] = entries[end + 1] = NONE
+    kept, baskets, before = unsigned(offsets[0]), unsigned(0), signed(NONE)
+    for place in range(kept, unsigned(end)):
+        entry, after = signed(entries[place]), signed(entries[place + unsigned(1)])
+        # Negative for a mark that lacks two items after it, and for an item between two marks.
+        useless = entry & (after | entries[place + unsigned(2)]) | before & after
+        entries[kept], offsets[baskets], before = entry, kept, entry
+        kept += unsigned(~useless) >> unsigned(63)
+        baskets += unsigned(~useless & entry) >> unsigned(63)
+    offsets[baskets] = kept
+    return signed(baskets)
+
+
+class Projection(NamedTuple):
+    """The baskets of one `item` of a database, with only its items `others`."""
+
+    item: int
+    others: Ids
+    baskets: Baskets
+    """Has only `ids` and `counts` if the database has tidsets."""
+    tidsets: Words
+    shifts: Counts
+    """These two are the database's."""
+
+
 @allocator
-def project(
-    database: Database, item: int, tree: PatternTree, found: Extensions
-) -> tuple[int, Database]:
-    """Add `item` and its perfect extensions to the tree; give their node and what is left."""
-    count = database.counts[item]
-    node = add_itemset(tree, ROOT, database.ids[item], count)
+def narrowed(database: Database, item: int, size: int, room: Projector) -> Projection:
+    """The projection on the first `size` of the items that `find_extensions` left in `room`."""
+    for rank in range(size):
+        room.ids[rank] = database.baskets.ids[room.items[rank]]
+    left = 0 if len(database.shifts) else _narrow(size, room)
+    baskets = Baskets(room.entries, room.offsets[: left + 1], room.ids[:size], room.counts[:size])
+    return Projection(item, room.items[:size], baskets, database.tidsets, database.shifts)
+
+
+@pasted
+def item_tidsets(projection: Projection, rows: int) -> tuple[Words, Counts]:
+    """A table of `rows` tidsets that starts with each item's, and each word's shift."""
+    item, others, baskets, tidsets, shifts = projection
+    if len(shifts):
+        return tidsets_within(tidsets, shifts, item, others, rows)
+    return tidsets_of_baskets(baskets, rows)
+
+
+@helper
+def is_sparse(baskets: Baskets, cost: float) -> bool:
+    """Whether projecting on each item is less work than `cost` intersections for each pair."""
+    items, size = len(baskets.ids), len(baskets.offsets) - 1
+    entries = baskets.offsets[-1] - baskets.offsets[0]
+    # In nanoseconds, as measured.
+    by_basket = entries * (entries / max(size, 1) * 0.7 + 4) + 100 * items
+    by_pair = items * items * (size / 1000 + 1.5) * cost
+    return bool(size > 0 and by_basket < by_pair)
+
+
+@routine
+def _extend(
+    database: Database, item: int, parent: int, tree: PatternTree, room: Projector
+) -> tuple[int, int]:
+    """Add `item` and its perfect extensions to the tree, and leave its other ones in `room`.
+
+    Gives the node, and how many extensions are still to be searched.
+    """
+    ids, count = database.baskets.ids, database.baskets.counts[item]
+    node = add_itemset(tree, parent, ids[item], count)
     size = kept = 0
     if can_grow(tree, node):
-        size = find_extensions(database, item, item, tree.min_count, found)
+        size = find_extensions(database, item, tree.min_count, room)
     perfect_count = count if has_room(tree, node, size) else NONE
     for place in range(size):
-        if found.counts[place] == perfect_count:
-            node = add_perfect_extension(tree, node, database.ids[found.items[place]])
+        if room.counts[place] == perfect_count:
+            node = add_perfect_extension(tree, node, ids[room.items[place]])
         else:
-            found.items[kept], found.counts[kept] = found.items[place], found.counts[place]
+            room.items[kept], room.counts[kept] = room.items[place], room.counts[place]
             kept += 1
-    has_pairs = kept > 1 and tree.max_length > 2  # Or else the extensions are the whole answer.
-    return node, _narrowed(database, item, item, found, kept, has_pairs)
+    if kept > 1 and has_room(tree, node, 2):
+        return node, kept
+    for place in range(kept):  # There is nothing longer to find.
+        add_itemset(tree, node, ids[room.items[place]], room.counts[place])
+    return node, 0
 
 
-@allocator
-def surroundings(database: Database, item: int, min_count: int, found: Extensions) -> Database:
-    """`item`'s baskets, with itself and every item that is frequent beside it, rarer or not."""
-    size = find_extensions(database, item, NONE, min_count, found)
-    # Its own count may rest on baskets of one item, which the database does not hold.
-    if size == 0:
-        found.items[0], size = item, 1
-    for place in range(size):
-        if found.items[place] == item:
-            found.counts[place] = database.counts[item]
-    return _narrowed(database, item, NONE, found, size, size > 1)
+@pasted
+def search_projections(
+    search: Callable[[Projection, int, PatternTree], None],
+    cost: float,
+    database: Database,
+    first_items: Counts,
+    tree: PatternTree,
+) -> None:
+    """Have `search` add the frequent itemsets of each projection below the node that it is given.
+
+    A projection that is still sparse is first projected once more, on its second items. `cost` is
+    what a pair of items costs the search there, in intersections of tidsets.
+    """
+    outer, inner = new_projector(database), new_projector(database)
+    for item in first_items:
+        node, size = _extend(database, item, signed(ROOT), tree, outer)
+        if not size:
+            continue
+        projection = narrowed(database, item, size, outer)
+        if not is_sparse(projection.baskets, cost):
+            search(projection, node, tree)
+            continue
+        index = indexed(projection.baskets, database.whole)
+        for second in range(size):
+            below, inner_size = _extend(index, second, node, tree, inner)
+            if inner_size:
+                search(narrowed(index, second, inner_size, inner), below, tree)

@@ -8,7 +8,6 @@ family. On the left it would change no count, and on the right its rule has conf
 no longer rule can beat.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,9 @@ from workbench.data.item_lists import ItemLists
 from workbench.data.rules import Rules
 from workbench.data.transactions import Transactions
 from workbench.errors import LimitError
-from workbench.kernels import NONE, Counts, Flags, frozen, helper, kernel
-from workbench.mining.database import Database, frequent_database
+from workbench.kernels import Counts, Flags, frozen, helper, kernel, signed
+from workbench.mining.baskets import Database
+from workbench.mining.database import frequent_database
 from workbench.mining.induction import RuleRequest
 from workbench.mining.listing import listed_nodes, paths_to
 from workbench.mining.pattern_tree import (
@@ -27,86 +27,58 @@ from workbench.mining.pattern_tree import (
     PatternTree,
     add_step,
     give_up,
-    halted,
     list_node,
 )
-from workbench.mining.projection import new_extensions
 from workbench.mining.request import DEFAULT_MAX_PATTERNS, Request
 from workbench.mining.tasks import grow_trees
-from workbench.mining.walk import (
-    Walk,
-    descend,
-    is_cramped,
-    keep_useful,
-    next_choice,
-    roomier,
-    start_walk,
-    write_path,
-)
+from workbench.mining.walk import Walk, keep_useful, last_family, walk_from, write_path
 
 
 class _Wanted(NamedTuple):
+    open: Flags
+    """The items that may be on the left."""
+    wanted: Flags
+    """Those that may be on the right."""
     min_confidence: float
-    may_be_left: Flags
-    may_be_right: Flags
     min_lhs: int
     skip_redundant: bool
     total: int
-    most_visits: int
-    """Left sides that give no rule take time but no memory, so they have a limit of their own."""
+    visits_left: Counts
+    """Left sides that give no rule take time but no memory, so they have their own limit."""
 
 
 @helper
-def _visit(walk: Walk, count: int, wanted: _Wanted, tree: PatternTree) -> bool:
+def _visit(walk: Walk, rules: _Wanted, tree: PatternTree) -> bool:
     """List the rules of the last family's left side, and say whether to extend it."""
-    family = walk.families[walk.depth[0]]
-    right_sides = 0
+    family, right_sides = last_family(walk), 0
     for member in walk.members[family["first"] : family["end"]]:
-        holds = member["count"] / count >= wanted.min_confidence
-        if member["wanted"] and holds and family["length"] >= wanted.min_lhs:
-            item = walk.database.ids[member["item"]]
-            rule = add_step(tree, write_path(walk, tree), item, member["count"])
+        holds = member["count"] / family["count"] >= rules.min_confidence
+        if member["wanted"] and holds and family["length"] >= rules.min_lhs:
+            rule = add_step(tree, write_path(walk, tree), member["id"], member["count"])
             list_node(tree, rule, member["count"])
-        if wanted.skip_redundant and member["count"] == count:
+        if rules.skip_redundant and member["count"] == family["count"]:
             member["open"] = member["wanted"] = False
         right_sides += member["wanted"]
-    keep_useful(walk)
-    return right_sides > 0 and bool(family["length"] + 1 < tree.max_length)
-
-
-@helper
-def _walk_on(walk: Walk, wanted: _Wanted, tree: PatternTree, visits: Counts) -> bool:
-    """Walk to the end, or until the walk needs more room; say which."""
-    while not is_cramped(walk):
-        chosen = next_choice(walk, tree)
-        if chosen == NONE:
-            return True
-        descend(walk, chosen, tree.min_count)
-        walk.depth[0] -= not _visit(walk, walk.members[chosen]["count"], wanted, tree)
-        visits[0] += 1
-        if visits[0] > wanted.most_visits:
-            give_up(tree)
-    return False
+    rules.visits_left[0] -= 1
+    if rules.visits_left[0] < 0:
+        give_up(tree)
+    return (
+        keep_useful(walk) > 0 and right_sides > 0 and bool(family["length"] + 1 < tree.max_length)
+    )
 
 
 @kernel
-def _search(wanted: _Wanted, database: Database, first_items: Counts, tree: PatternTree) -> None:
-    extensions, visits = new_extensions(database), np.empty(1, np.int64)
-    visits[0] = 0
+def _search(rules: _Wanted, database: Database, first_items: Counts, tree: PatternTree) -> None:
     for item in first_items:
-        own_id, count = database.ids[item], database.counts[item]
-        usual = count / wanted.total >= wanted.min_confidence
-        if wanted.min_lhs == 0 and wanted.may_be_right[own_id] and usual:
-            list_node(tree, add_step(tree, np.int64(ROOT), own_id, count), count)  # type: ignore[arg-type]
-        if halted(tree) or not wanted.may_be_left[own_id] or tree.max_length < 2:
-            continue
-        walk = start_walk(database, item, tree.min_count, extensions)
-        for member in walk.members[: len(walk.database.ids)]:
-            item_id = walk.database.ids[member["item"]]
-            member["open"] &= wanted.may_be_left[item_id]
-            member["wanted"] = wanted.may_be_right[item_id]
-        while not _walk_on(walk, wanted, tree, visits):
-            walk = roomier(walk)
+        own_id, count = database.baskets.ids[item], database.baskets.counts[item]
+        if (
+            rules.min_lhs == 0
+            and rules.wanted[own_id]
+            and count / rules.total >= rules.min_confidence
+        ):
+            list_node(tree, add_step(tree, signed(ROOT), own_id, count), count)
+    if tree.max_length > 1:
+        walk_from(_visit, rules, database, first_items, tree)
 
 
 def search_rules(
@@ -117,18 +89,22 @@ def search_rules(
     context: Context,
 ) -> Rules:
     """The rules that `splits` asks for. With `skip_redundant`, some redundant ones are missing."""
-    wanted = _Wanted(
-        float(splits.min_confidence),
-        frozen(splits.may_be_left, np.bool_),
-        frozen(splits.may_be_right, np.bool_),
-        max(splits.min_lhs, splits.min_length - 1),
-        skip_redundant,
-        transactions.total,
-        max(request.max_patterns, DEFAULT_MAX_PATTERNS),
-    )
-    database = frequent_database(transactions, request.min_count, context)
+
+    def search(database: Database, first_items: Counts, tree: PatternTree) -> None:
+        rules = _Wanted(
+            frozen(splits.may_be_left, np.bool_),
+            frozen(splits.may_be_right, np.bool_),
+            float(splits.min_confidence),
+            max(splits.min_lhs, splits.min_length - 1),
+            skip_redundant,
+            transactions.total,
+            np.array([max(request.max_patterns, DEFAULT_MAX_PATTERNS)]),
+        )
+        _search(rules, database, first_items, tree)
+
+    database = frequent_database(transactions, request.min_count, context, whole=True)
     try:
-        trees = grow_trees(partial(_search, wanted), database, request, context)
+        trees = grow_trees(search, database, request, context)
     except LimitError:
         raise splits.too_many_rules("hold or would have to be tried") from None
     nodes, listed = listed_nodes(trees)

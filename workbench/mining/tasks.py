@@ -9,7 +9,7 @@ from workbench.context import Context
 from workbench.data.itemsets import Itemsets
 from workbench.data.transactions import Transactions
 from workbench.kernels import Counts, Records
-from workbench.mining.database import Database
+from workbench.mining.baskets import Database
 from workbench.mining.listing import Findings, to_itemsets
 from workbench.mining.pattern_tree import NODE, PatternTree, new_tree
 from workbench.mining.request import Request
@@ -19,7 +19,7 @@ SearchKernel = Callable[[Database, Counts, PatternTree], None]
 
 # Not a function of the threads, so that the order of the result is not either.
 _BATCHES = 32
-_ENTRIES_PER_BATCH = 2000  # Small data gets fewer.
+_ENTRIES_PER_BATCH = 25_000  # Small data gets fewer, since each costs a call from Python.
 _FIRST_NODES = 1 << 21  # Only the pages that get written cost memory.
 
 
@@ -38,8 +38,10 @@ def grow_trees(
     search: SearchKernel, database: Database, request: Request, context: Context
 ) -> list[Findings]:
     """The tree of each batch of first items."""
-    rarest_first = np.arange(len(database.ids))[::-1]
-    batches = min(_BATCHES, len(rarest_first), 4 + len(database.items) // _ENTRIES_PER_BATCH)
+    rarest_first = np.arange(len(database.baskets.ids))[::-1]
+    batches = min(
+        _BATCHES, len(rarest_first), 4 + len(database.baskets.entries) // _ENTRIES_PER_BATCH
+    )
     tally = np.zeros(batches, np.int64)
     this_thread = threading.local()
 

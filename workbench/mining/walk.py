@@ -2,171 +2,259 @@
 
 Eclat extends an itemset only by commoner items, so as to meet each itemset once. Whether an
 itemset is closed, and which rules it is the left side of, depends on the rarer items too. So here
-each itemset on the path has a *family*: every item that is frequent beside it, with the tidset of
-the two together. Only the *open* members may be added (Lucchese, Orlando and Perego, "DCI_Closed",
-2004). The searches that use the walk choose which members to keep and what to list.
+each itemset on the path has a *family*: every item that is frequent beside it. Only the *open*
+members may be added (Lucchese, Orlando and Perego, "DCI_Closed", 2004). A search *visits* each
+family, to list what it wants and to choose which members stay.
+
+As in the other searches, the first family or two are counted by projection, and deeper ones by
+intersecting tidsets.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.kernels import NONE, Counts, Ids, Records, Words, allocator, copy_into, grown, helper
-from workbench.mining.database import Database
+from workbench.instructions import intersect
+from workbench.kernels import (
+    NONE,
+    Counts,
+    Records,
+    Words,
+    allocator,
+    copy_into,
+    grown,
+    helper,
+    pasted,
+    routine,
+    signed,
+    unsigned,
+)
+from workbench.mining.baskets import Database, indexed
 from workbench.mining.pattern_tree import ROOT, PatternTree, add_step, halted
-from workbench.mining.projection import Extensions, find_extensions, new_extensions, surroundings
-from workbench.mining.tidsets import intersect, is_sparse, item_tidsets
+from workbench.mining.projection import (
+    Projection,
+    Projector,
+    find_extensions,
+    is_sparse,
+    item_tidsets,
+    narrowed,
+    new_projector,
+)
+from workbench.mining.tidsets import empty_tidsets
 
+_COST = 1.0  # Both ways of counting a family read twice as much as in the other searches.
 _MEMBER = np.dtype(
     [
         ("count", np.int64),
-        ("item", np.int32),  # Its rank in the walk's database.
+        ("id", np.int32),
+        ("row", np.uint32),  # Of its tidset; in a projected family, its rank in the database.
         ("open", np.bool_),
-        ("wanted", np.bool_),  # For the search's own use. A member passes it on.
+        ("wanted", np.bool_),  # Whether it is watched though not open. A member passes it on.
     ],
     align=True,
 )
-# The members are the rows `first` up to `end`. `length` is that of the path which they extend.
-_FAMILY = np.dtype([(name, np.int64) for name in ("first", "next", "end", "length")])
+# The members are `first` up to `end`, and no row from `free` on is in use. `length` and `count`
+# are those of the itemset that they extend.
+_FAMILY = np.dtype(
+    [(name, np.int64) for name in ("first", "next", "end", "free", "length", "count")]
+)
 _STEP = np.dtype([("count", np.int64), ("id", np.int32), ("node", np.int32)])
 
 
 class Walk(NamedTuple):
-    """The walk through one first item's itemsets. The last of `families` is the one at work."""
+    """The path to an itemset, and the family of each itemset on it."""
 
-    database: Database
-    tidsets: Words
-    """A row for each of `members`."""
-    shifts: Counts
     members: Records
+    tidsets: Words
+    shifts: Counts
+    """Empty while the families are projected, so that every intersection is empty."""
     families: Records
     depth: Counts
     """One number, which helpers can change: the place of the last family."""
     path: Records
-    pairs: Extensions
-    paired_with: Ids
 
 
-@allocator
-def start_walk(database: Database, item: int, min_count: int, found: Extensions) -> Walk:
-    """A walk whose first family is `item`'s surroundings, and whose first choice is `item`."""
-    near = surroundings(database, item, min_count, found)
-    size = len(near.ids)
-    tidsets, shifts = item_tidsets(near, 4 * size + 1)
-    members, paired_with = np.empty(len(tidsets), _MEMBER), np.empty(size, np.int32)
-    families = np.empty(size + 2, _FAMILY)
-    own_rank = 0
-    for rank in range(size):
-        own_rank += rank * (near.ids[rank] == database.ids[item])
-    for rank in range(size):
-        member = members[rank]
-        member["item"], member["count"] = rank, near.counts[rank]
-        member["open"], member["wanted"], paired_with[rank] = rank <= own_rank, True, NONE
-    family, depth = families[0], np.empty(1, np.int64)
-    family["first"], family["next"], family["end"], family["length"] = 0, own_rank, size, 0
-    depth[0], path = 0, np.empty(size + 1, _STEP)
-    pairs = new_extensions(near)
-    return Walk(near, tidsets, shifts, members, families, depth, path, pairs, paired_with)
+Visit = Callable[[Walk, Any, PatternTree], bool]
+"""Looks at the last family, with a search's own settings, and says whether to go below it."""
 
 
 @helper
-def next_choice(walk: Walk, tree: PatternTree) -> int:
-    """The next open member, from the last family that has one; `NONE` when the walk is over."""
-    while walk.depth[0] >= 0 and not halted(tree):
-        family = walk.families[walk.depth[0]]
-        chosen: int = family["next"]
-        if chosen == family["end"]:
-            walk.depth[0] -= 1
-            continue
-        family["next"] += 1
-        if walk.members[chosen]["open"]:
-            return chosen
-    return NONE
+def last_family(walk: Walk) -> Any:
+    return walk.families[walk.depth[0]]
 
 
 @helper
-def is_cramped(walk: Walk) -> bool:
-    """Whether one more family, and a spare row after it, might not fit."""
-    family = walk.families[max(walk.depth[0], 0)]
-    return bool(2 * family["end"] - family["first"] >= len(walk.members))
-
-
-@allocator
-def roomier(walk: Walk) -> Walk:
-    """The same walk, with twice the rows."""
-    members = grown(walk.members, len(walk.members), len(walk.members))
-    tidsets = np.empty((len(members), len(walk.shifts)), np.uint64)
-    for row in range(len(walk.members)):
-        copy_into(walk.tidsets[row], tidsets[row])
-    return Walk(
-        walk.database, tidsets, walk.shifts, members, walk.families, walk.depth, walk.path,
-        walk.pairs, walk.paired_with,
-    )  # fmt: skip
-
-
-@helper
-def append_to_path(walk: Walk, row: int) -> None:
+def append_to_path(walk: Walk, place: int) -> None:
     """Add a member's item to the itemset of the last family."""
-    family, member = walk.families[walk.depth[0]], walk.members[row]
+    family, member = last_family(walk), walk.members[place]
     step = walk.path[family["length"]]
-    step["id"], step["count"], step["node"] = (
-        walk.database.ids[member["item"]],
-        member["count"],
-        NONE,
-    )
+    step["id"], step["count"], step["node"] = member["id"], member["count"], NONE
     family["length"] += 1
 
 
 @helper
-def descend(walk: Walk, chosen: int, min_count: int) -> None:
-    """Add `chosen` to the path, and make the family of the longer itemset the last."""
-    above, family = walk.families[walk.depth[0]], walk.families[walk.depth[0] + 1]
-    # As in Eclat, the first pairs of sparse data are counted basket by basket.
-    screened = walk.depth[0] == 1 and is_sparse(walk.database, walk.shifts)
-    if screened:
-        item = walk.members[chosen]["item"]
-        size = find_extensions(walk.database, item, NONE, min_count, walk.pairs)
-        for other in walk.pairs.items[:size]:
-            walk.paired_with[other] = chosen
-    end = above["end"]
-    for row in range(above["first"], above["end"]):
-        sibling, member = walk.members[row], walk.members[end]
-        if row == chosen or (screened and walk.paired_with[sibling["item"]] != chosen):
-            continue
-        count = intersect(walk.tidsets[chosen], walk.tidsets[row], walk.tidsets[end], walk.shifts)
-        member["item"], member["count"], member["wanted"] = (
-            sibling["item"],
-            count,
-            sibling["wanted"],
-        )
-        member["open"] = sibling["open"] and row < chosen
-        end += count >= min_count
-    family["first"] = family["next"] = above["end"]
-    family["end"], family["length"] = end, above["length"]
-    walk.depth[0] += 1
-    append_to_path(walk, chosen)
-
-
-@helper
-def keep_useful(walk: Walk) -> None:
-    """Take out of the last family the members that are neither open nor wanted."""
-    family = walk.families[walk.depth[0]]
-    end = family["first"]
-    for row in range(family["first"], family["end"]):
-        if walk.members[row]["open"] or walk.members[row]["wanted"]:
-            if row != end:
-                walk.members[end] = walk.members[row]
-                copy_into(walk.tidsets[row], walk.tidsets[end])
-            end += 1
+def keep_useful(walk: Walk) -> int:
+    """Take out of the last family the members that are neither open nor wanted; count the open."""
+    family = last_family(walk)
+    end, opened = family["first"], 0
+    for member in walk.members[family["first"] : family["end"]]:
+        is_open, is_wanted = member["open"], member["wanted"]
+        walk.members[end] = member
+        end, opened = end + (is_open | is_wanted), opened + is_open
     family["end"] = end
+    return opened
 
 
 @helper
 def write_path(walk: Walk, tree: PatternTree) -> int:
     """The node of the last family's itemset. Only the steps that have none yet are written."""
-    node = np.int64(ROOT)
-    for step in walk.path[: walk.families[walk.depth[0]]["length"]]:
+    node = signed(ROOT)
+    for step in walk.path[: last_family(walk)["length"]]:
         if step["node"] == NONE:
-            step["node"] = add_step(tree, node, step["id"], step["count"])  # type: ignore[arg-type]
-        node = np.int64(step["node"])
-    return node  # type: ignore[return-value]
+            step["node"] = add_step(tree, node, step["id"], step["count"])
+        node = signed(step["node"])
+    return node
+
+
+@helper
+def _inherit(walk: Walk, sibling: int, chosen: int, place: int, row: int, count: int) -> bool:
+    """Make a member at `place` for a sibling of `chosen`, and say whether it is of any use."""
+    above, member = walk.members[unsigned(sibling)], walk.members[unsigned(place)]
+    member["id"], member["row"], member["count"] = above["id"], row, count
+    member["open"] = is_open = above["open"] & (sibling < chosen)
+    member["wanted"] = is_wanted = above["wanted"] & (sibling != chosen)
+    return bool(is_open | is_wanted)
+
+
+@helper
+def _push(walk: Walk, chosen: int, end: int) -> None:
+    """Add `chosen` to the path. The members that were made up to `end` are its family."""
+    above, family = last_family(walk), walk.families[walk.depth[0] + 1]
+    family["first"] = family["next"] = above["free"]
+    family["end"] = family["free"] = end
+    family["length"], family["count"] = above["length"], walk.members[chosen]["count"]
+    walk.depth[0] += 1
+    append_to_path(walk, chosen)
+
+
+@helper
+def _descend(walk: Walk, chosen: int, min_count: int) -> None:
+    above, own_row = last_family(walk), walk.members[chosen]["row"]
+    end = above["free"]
+    for sibling in range(above["first"], above["end"]):
+        row = walk.members[unsigned(sibling)]["row"]
+        count = intersect(walk.tidsets, own_row, row, end, walk.shifts)
+        end += _inherit(walk, sibling, chosen, end, end, count) & (count >= min_count)
+    _push(walk, chosen, end)
+
+
+@routine
+def _walk_on(visit: Visit, settings: Any, walk: Walk, top: int, tree: PatternTree) -> bool:
+    """Visit all below the family at the depth `top`. False if that must wait for more rows."""
+    while walk.depth[0] >= top and not halted(tree):
+        family = last_family(walk)
+        if family["free"] + family["end"] - family["first"] >= len(walk.members):
+            return False
+        chosen = family["next"]
+        family["next"] += 1
+        if chosen == family["end"]:
+            walk.depth[0] -= 1
+        elif walk.members[chosen]["open"]:
+            _descend(walk, chosen, tree.min_count)
+            walk.depth[0] -= not visit(walk, settings, tree)
+    return True
+
+
+@allocator
+def _walk_below(
+    visit: Visit, settings: Any, above: Walk, projection: Projection, tree: PatternTree
+) -> None:
+    """Go on from the last family, whose members are the projection's items, with their tidsets."""
+    family, top, size = last_family(above), above.depth[0], len(projection.others)
+    tidsets, shifts = item_tidsets(projection, 4 * size + 1)
+    members = np.empty(len(tidsets), _MEMBER)
+    for row in range(size):
+        members[row] = above.members[family["first"] + row]
+        members[row]["row"] = row
+    family["first"], family["next"], family["end"], family["free"] = 0, 0, size, size
+    while not _walk_on(
+        visit,
+        settings,
+        Walk(members, tidsets, shifts, above.families, above.depth, above.path),
+        top,
+        tree,
+    ):
+        cramped, members = tidsets, grown(members, len(members), len(members))
+        tidsets = empty_tidsets(len(members), len(shifts))
+        for row in range(len(cramped)):
+            copy_into(cramped[row], tidsets[row])
+
+
+@routine
+def _project(
+    visit: Visit,
+    settings: Any,
+    walk: Walk,
+    database: Database,
+    item: int,
+    room: Projector,
+    tree: PatternTree,
+) -> int:
+    """Visit the family of one of the last family's members, which are the items of `database`.
+
+    If there is more to find below it, leaves its members in `room` and says how many they are.
+    """
+    above = last_family(walk)
+    first, end = above["first"], above["free"]
+    if halted(tree) or not walk.members[first + item]["open"]:
+        return 0
+    for place in range(find_extensions(database, item, tree.min_count, room)):
+        rank = room.items[place]
+        end += _inherit(walk, first + rank, first + item, end, rank, room.counts[place])
+    _push(walk, first + item, end)
+    if not visit(walk, settings, tree):
+        return 0
+    members = walk.members[last_family(walk)["first"] : last_family(walk)["end"]]
+    for place in range(len(members)):
+        room.items[place], room.counts[place] = members[place]["row"], members[place]["count"]
+    return len(members)
+
+
+@pasted
+def walk_from(
+    visit: Visit,
+    settings: Any,
+    database: Database,
+    first_items: Counts,
+    tree: PatternTree,
+) -> None:
+    """Visit the itemsets that start with `first_items`.
+
+    `settings` says by id which items are `open` and `wanted`.
+    """
+    ids, counts = database.baskets.ids, database.baskets.counts
+    members, families = np.empty(3 * len(ids) + 1, _MEMBER), np.empty(len(ids) + 2, _FAMILY)
+    for rank in range(len(ids)):
+        member = members[rank]
+        member["id"], member["count"] = ids[rank], counts[rank]
+        member["open"], member["wanted"] = settings.open[ids[rank]], settings.wanted[ids[rank]]
+    families[0]["first"], families[0]["free"], families[0]["length"] = 0, len(ids), 0
+    path, depth = np.empty(len(ids) + 1, _STEP), np.empty(1, np.int64)
+    walk = Walk(members, empty_tidsets(0, 0), counts[:0], families, depth, path)
+    outer, inner = new_projector(database), new_projector(database)
+    for item in first_items:
+        depth[0] = 0
+        size = _project(visit, settings, walk, database, item, outer, tree)
+        if not size:
+            continue
+        projection = narrowed(database, item, size, outer)
+        if not is_sparse(projection.baskets, _COST):
+            _walk_below(visit, settings, walk, projection, tree)
+            continue
+        index = indexed(projection.baskets, database.whole)
+        for second in range(size):
+            depth[0] = 1
+            inner_size = _project(visit, settings, walk, index, second, inner, tree)
+            if inner_size:
+                _walk_below(visit, settings, walk, narrowed(index, second, inner_size, inner), tree)

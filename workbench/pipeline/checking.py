@@ -306,7 +306,9 @@ class _Checker:
                 for measure in measures
                 if not sure or any(issubclass(taken, measure.takes) for taken in inputs)
             ],
-            "need_validation": [one.name for one in installed if one not in measures],
+            "need_validation": [
+                one.name for one in installed if one.held_out and not self.held_out
+            ],
             "need_values": [one.name for one in installed if one.needs_values and not self.valued],
             "views": self.registry.views if stage == "report" else None,
         }

@@ -64,6 +64,8 @@ class Plan:
     refilters: list[Placed[Filter]] = field(default_factory=list)
     """The filters for each branch of an earlier run, which the loader gives."""
     validator: Placed[Validator] | None = None
+    describes_data: bool = True
+    """False if only the results are wanted, and not the profile of what was mined."""
 
     def steps(self) -> list[Placed[Step]]:
         """Every step, from the loader to the reporters."""

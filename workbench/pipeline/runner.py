@@ -153,7 +153,8 @@ class _Runner:
             result = self.keep(placed, result, records, context)
             if offers.get(place) in mining.honoured:
                 records[-1] = replace(records[-1], pruned_in_search=True)
-        return Branch(route.label, result, tuple(records), profile_of(data))
+        profile = profile_of(data) if self.plan.describes_data else {}
+        return Branch(route.label, result, tuple(records), profile)
 
     def refiltered(self, saved: Run) -> tuple[Branch, ...]:
         for note in saved.notes:

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from workbench.data.labels import clean, clean_all, text_of
 from workbench.errors import InputError
-from workbench.kernels import NONE, Flags, Ids
+from workbench.kernels import NONE, Counts, Flags, Ids, frozen, leaf_kernel, unsigned
 from workbench.tables.origin import origin_of, place_of
 from workbench.wording import named, quoted, suggestion
+
+_FEWEST_FOR_A_TABLE = 10_000  # Fewer rows are not worth compiling for.
 
 
 def _loosely(name: object) -> str:
@@ -105,8 +107,34 @@ def _texts_of(values: pd.Index) -> pa.Array:
     return pa.array(map(text_of, plain if plain.dtype.kind == "f" else values), pa.large_string())
 
 
+@leaf_kernel
+def _code_by_table(numbers: Counts, lowest: int, code_of: Ids, codes: Ids, distinct: Counts) -> int:
+    size = 0
+    for row in range(len(numbers)):
+        place = unsigned(numbers[row] - lowest)
+        distinct[unsigned(size)] = numbers[row]
+        size += code_of[place] == 0
+        code_of[place] = code_of[place] or size
+        codes[row] = code_of[place] - 1
+    return size
+
+
+def _factorized(numbers: Counts) -> tuple[Ids, Counts]:
+    """`pd.factorize`. Ids and codes lie close together, so a table can stand in for the hashing."""
+    lowest, highest = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
+    if len(numbers) < _FEWEST_FOR_A_TABLE or highest - lowest > 4 * len(numbers):
+        codes, distinct = pd.factorize(numbers)
+        return codes.astype(np.int32), distinct
+    code_of, coded = np.zeros(highest - lowest + 1, np.int32), np.empty(len(numbers), np.int32)
+    firsts = np.empty(len(numbers), np.int64)
+    return coded, firsts[: _code_by_table(numbers, lowest, code_of, coded, firsts)]
+
+
 def _as_text(table: pd.DataFrame, own: Any) -> Column:
     cells = table[own]
+    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind == "i":  # No gaps, nothing to clean.
+        codes, distinct = _factorized(frozen(cells, np.int64))
+        return Column(table, str(own), codes, pa.array(distinct).cast(pa.large_string()))
     if isinstance(cells.dtype, pd.StringDtype):
         encoded = pa.table([pa.array(cells)], ["cells"])[0].dictionary_encode().combine_chunks()
         codes, texts = encoded.indices.fill_null(NONE).to_numpy(), encoded.dictionary

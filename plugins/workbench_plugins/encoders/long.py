@@ -74,6 +74,7 @@ class Long(BasketEncoder):
             lambda name: self._items(table) if name is None else tables.column(table, name),
             [*self.transaction, None],
             "grouping rows",
+            brief=True,
         )
         keys, ids = self._basket_ids(keys, items)
         baskets, codes = ids.codes, items.codes

@@ -2,8 +2,8 @@
 
 The search goes level by level. Two frequent itemsets that differ in their last item are *joined*
 into a candidate one item longer. A candidate with a subset that is not in the last level is
-*pruned*, and the rest are *counted*. Pairs are counted by a pass over sparse baskets, a row of
-their triangular table at a time, and other candidates in the items' bitmaps.
+*pruned*, and the rest are *counted*. Pairs are counted basket by basket, a row of their
+triangular table at a time, which `search_projections` does. Longer ones are counted in bitmaps.
 
 The last level is remembered as a table of bits by hash. A rare false hit costs one needless
 count and cannot change the answer.
@@ -30,21 +30,20 @@ from workbench.kernels import (
     table_size,
 )
 from workbench.mining import (
+    Baskets,
     Database,
     PatternTree,
+    Projection,
     SearchKernel,
     add_itemset,
     add_perfect_extension,
     can_grow,
     expect_itemsets,
-    find_extensions,
     halted,
     has_room,
     intersect,
-    is_sparse,
     item_tidsets,
-    new_extensions,
-    project,
+    search_projections,
 )
 from workbench_plugins.miners.compiled import CompiledMiner
 from workbench_plugins.miners.explanation import record_levels
@@ -119,20 +118,21 @@ def _follow(
         if changed == 0:
             copy_into(bitmaps[item], bitmaps[-1])
         else:
-            intersect(bitmaps[-changed], bitmaps[item], bitmaps[-changed - 1], shifts)
+            intersect(bitmaps, len(bitmaps) - changed, item, len(bitmaps) - changed - 1, shifts)
 
 
 @allocator
-def _search_projection(database: Database, top_node: int, tree: PatternTree) -> None:
-    size = len(database.ids)
-    bitmaps, shifts = item_tidsets(database, size + 1 + tree.max_depth)
-    sparse, found = is_sparse(database, shifts), new_extensions(database)
+def _search(projection: Projection, top_node: int, tree: PatternTree) -> None:
+    baskets = projection.baskets
+    size = len(baskets.ids)
+    bitmaps, shifts = item_tidsets(projection, size + 1 + tree.max_depth)
+    joined = np.empty(size, np.int32)
     path, hashes = np.empty(tree.max_depth, np.int64), np.empty(tree.max_depth, np.int64)
     # All or nothing, or a subset could be missing from a level for being perfect only there.
     perfect_allowed = has_room(tree, top_node, size)
     queue = np.empty(4 * size, _ITEMSET)
     for item in range(size):
-        _enqueue(queue, item, NONE, item, database.counts[item])
+        _enqueue(queue, item, NONE, item, baskets.counts[item])
         queue[item]["node"] = top_node
 
     level_start, level_end, end, length = 0, size, size, 1
@@ -150,29 +150,22 @@ def _search_projection(database: Database, top_node: int, tree: PatternTree) -> 
                 continue
             waiting -= 1
             expect_itemsets(tree, waiting)
-            node = add_itemset(tree, parent, database.ids[item], count)
+            node = add_itemset(tree, parent, baskets.ids[item], count)
             if not can_grow(tree, node):
                 continue
 
-            counted = sparse and length == 1
-            if counted:
-                candidates = find_extensions(database, chosen, chosen, tree.min_count, found)
-            else:
-                _follow(queue, chosen, path[:length], hashes, bitmaps, shifts)
-                candidates = _join(queue, chosen, hashes[: length - 1], level_bits, found.items)
+            _follow(queue, chosen, path[:length], hashes, bitmaps, shifts)
+            candidates = _join(queue, chosen, hashes[: length - 1], level_bits, joined)
             if end + candidates > len(queue):
                 queue = grown(queue, end, end + candidates)
             first_child = end
             for place in range(candidates):
-                if counted:
-                    other, both = found.items[place], found.counts[place]
-                else:  # Backwards, because the join lists them so.
-                    other = found.items[candidates - 1 - place]
-                    both = intersect(bitmaps[-length], bitmaps[other], bitmaps[size], shifts)
+                other = joined[candidates - 1 - place]  # The join lists them backwards.
+                both = intersect(bitmaps, len(bitmaps) - length, other, size, shifts)
                 _enqueue(queue, end, chosen, other, both)
                 end += both >= tree.min_count
                 if perfect_allowed and both == count:
-                    node = add_perfect_extension(tree, node, database.ids[other])
+                    node = add_perfect_extension(tree, node, baskets.ids[other])
             for child in queue[first_child:end]:
                 child["node"] = NONE if perfect_allowed and child["count"] == count else node
                 waiting += child["node"] != NONE
@@ -181,11 +174,7 @@ def _search_projection(database: Database, top_node: int, tree: PatternTree) -> 
 
 @kernel
 def apriori(database: Database, first_items: Counts, tree: PatternTree) -> None:
-    extensions = new_extensions(database)
-    for item in first_items:
-        node, projection = project(database, item, tree, extensions)
-        if len(projection.ids):
-            _search_projection(projection, node, tree)
+    search_projections(_search, 1.0, database, first_items, tree)
 
 
 class Apriori(CompiledMiner):
@@ -212,5 +201,5 @@ class Apriori(CompiledMiner):
             record_levels(self, transactions, context)
         return patterns
 
-    def kernel_for(self, database: Database) -> SearchKernel:
+    def kernel_for(self, baskets: Baskets) -> SearchKernel:
         return apriori

@@ -3,7 +3,7 @@
 Each itemset carries its *tidset*, the baskets that hold it. Two itemsets that differ in their last
 item are siblings, and the intersection of their tidsets is the tidset of their union. The search
 goes depth first, so only the siblings along one path are in memory. As in the paper, the first
-pairs of sparse data are counted basket by basket, and only the frequent ones are intersected.
+pairs are counted basket by basket, which `search_projections` does.
 """
 
 from typing import ClassVar
@@ -12,20 +12,19 @@ import numpy as np
 
 from workbench.kernels import NONE, Counts, allocator, kernel
 from workbench.mining import (
+    Baskets,
     Database,
     PatternTree,
+    Projection,
     SearchKernel,
     add_itemset,
     add_perfect_extension,
     can_grow,
-    find_extensions,
     halted,
     has_room,
     intersect,
-    is_sparse,
     item_tidsets,
-    new_extensions,
-    project,
+    search_projections,
 )
 from workbench_plugins.miners.compiled import CompiledMiner
 
@@ -34,14 +33,14 @@ _FAMILY = np.dtype([("first", np.int64), ("next", np.int64), ("end", np.int64), 
 
 
 @allocator
-def _search_projection(database: Database, top_node: int, tree: PatternTree) -> None:
-    size = len(database.ids)
+def _search(projection: Projection, top_node: int, tree: PatternTree) -> None:
+    baskets = projection.baskets
+    size = len(baskets.ids)
     rows = size * min(size, tree.max_depth) + 1
-    tidsets, shifts = item_tidsets(database, rows)
+    tidsets, shifts = item_tidsets(projection, rows)
     ids, counts = np.empty(rows, np.int32), np.empty(rows, np.int64)
     for item in range(size):
-        ids[item], counts[item] = database.ids[item], database.counts[item]
-    sparse, pairs = is_sparse(database, shifts), new_extensions(database)
+        ids[item], counts[item] = baskets.ids[item], baskets.counts[item]
 
     families = np.empty(tree.max_depth + 1, _FAMILY)
     family = families[0]
@@ -58,15 +57,10 @@ def _search_projection(database: Database, top_node: int, tree: PatternTree) -> 
         if not can_grow(tree, node):
             continue
 
-        screened = sparse and depth == 0
-        siblings = chosen - first
-        if screened:
-            siblings = find_extensions(database, chosen, chosen, tree.min_count, pairs)
-        perfect_count = counts[chosen] if has_room(tree, node, siblings) else NONE
+        perfect_count = counts[chosen] if has_room(tree, node, chosen - first) else NONE
         child = end
-        for place in range(siblings):
-            sibling = pairs.items[place] if screened else first + place
-            count = intersect(tidsets[chosen], tidsets[sibling], tidsets[child], shifts)
+        for sibling in range(first, chosen):
+            count = intersect(tidsets, chosen, sibling, child, shifts)
             if count == perfect_count:
                 node = add_perfect_extension(tree, node, ids[sibling])
             else:
@@ -80,11 +74,7 @@ def _search_projection(database: Database, top_node: int, tree: PatternTree) -> 
 
 @kernel
 def eclat(database: Database, first_items: Counts, tree: PatternTree) -> None:
-    extensions = new_extensions(database)
-    for item in first_items:
-        node, projection = project(database, item, tree, extensions)
-        if len(projection.ids):
-            _search_projection(projection, node, tree)
+    search_projections(_search, 1.0, database, first_items, tree)
 
 
 class Eclat(CompiledMiner):
@@ -92,5 +82,5 @@ class Eclat(CompiledMiner):
 
     name: ClassVar[str] = "eclat"
 
-    def kernel_for(self, database: Database) -> SearchKernel:
+    def kernel_for(self, baskets: Baskets) -> SearchKernel:
         return eclat

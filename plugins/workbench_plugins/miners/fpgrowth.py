@@ -16,19 +16,22 @@ import numpy as np
 
 from workbench.kernels import NONE, Counts, Records, allocator, grown, helper, kernel
 from workbench.mining import (
+    Baskets,
     Database,
     PatternTree,
+    Projection,
     SearchKernel,
     add_itemset,
     add_perfect_extension,
     can_grow,
     halted,
     has_room,
-    new_extensions,
-    project,
+    indexed,
+    search_projections,
 )
 from workbench_plugins.miners.compiled import CompiledMiner
 
+_COST = 8.0  # Sparse baskets share few nodes, and each is a wait for memory.
 _FP_NODE = np.dtype(
     [
         ("count", np.int64),
@@ -119,27 +122,36 @@ def _carry_over(nodes: Records, headers: Records, header: int, new_header: int) 
 
 
 @allocator
-def _first_tree(database: Database, headers: Records) -> Records:
-    nodes = np.empty(2 * len(database.items) + 2, _FP_NODE)
+def _first_tree(baskets: Baskets, headers: Records) -> Records:
+    first = baskets.offsets[0]
+    entries, database = (
+        baskets.entries[first : baskets.offsets[-1]],
+        indexed(baskets, False),
+    )
+    nodes = np.empty(2 * len(entries) + 2, _FP_NODE)
     _open_header(headers, 0, NONE, 0)
     root = _new_node(nodes, headers, 0, NONE)
-    path_ends = np.empty(len(database.weights), np.int32)
-    for basket in range(len(path_ends)):
-        path_ends[basket] = root
-    for item in range(len(database.ids)):
-        _open_header(headers, item + 1, database.ids[item], database.counts[item])
+    node_at, weight_at, weight = np.empty(len(entries), np.int32), np.empty_like(entries), 0
+    for place, entry in enumerate(entries):
+        weight = -entry if entry < 0 else weight
+        node_at[place], weight_at[place] = root, weight
+    for item in range(len(baskets.ids)):
+        _open_header(headers, item + 1, baskets.ids[item], baskets.counts[item])
         start, end = database.holder_offsets[item], database.holder_offsets[item + 1]
-        for basket in database.holders[start:end]:
-            weight = database.weights[basket]
-            path_ends[basket] = _descend(nodes, headers, item + 1, path_ends[basket], weight)
+        for holder in database.holders[start:end]:
+            place = holder - first  # The entry before it is the basket's last item, or its mark.
+            node_at[place] = _descend(
+                nodes, headers, item + 1, node_at[place - 1], weight_at[place]
+            )
     return nodes
 
 
 @allocator
-def _search_projection(database: Database, top_node: int, tree: PatternTree) -> None:
-    size = len(database.ids) + 1
+def _search(projection: Projection, top_node: int, tree: PatternTree) -> None:
+    baskets = projection.baskets
+    size = len(baskets.ids) + 1
     headers = np.empty(size * (min(size, tree.max_depth) + 1), _HEADER)
-    nodes = _first_tree(database, headers)
+    nodes = _first_tree(baskets, headers)
     frames = np.empty(tree.max_depth + 1, _FRAME)
     frame = frames[0]
     frame["root"], frame["next"], frame["end"], frame["node"] = 0, 1, size, top_node
@@ -182,11 +194,7 @@ def _search_projection(database: Database, top_node: int, tree: PatternTree) -> 
 
 @kernel
 def fpgrowth(database: Database, first_items: Counts, tree: PatternTree) -> None:
-    extensions = new_extensions(database)
-    for item in first_items:
-        node, projection = project(database, item, tree, extensions)
-        if len(projection.ids):
-            _search_projection(projection, node, tree)
+    search_projections(_search, _COST, database, first_items, tree)
 
 
 class FPGrowth(CompiledMiner):
@@ -194,5 +202,8 @@ class FPGrowth(CompiledMiner):
 
     name: ClassVar[str] = "fpgrowth"
 
-    def kernel_for(self, database: Database) -> SearchKernel:
+    def kernel_for(self, baskets: Baskets) -> SearchKernel:
         return fpgrowth
+
+    def reads_baskets(self, baskets: Baskets) -> bool:
+        return True
