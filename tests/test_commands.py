@@ -67,7 +67,7 @@ def test_plugins_shows_required_then_own_then_inherited_options():
     def options(name):
         return re.findall(r"^  ([a-z_]+)", invoke("plugins", name).stdout, re.MULTILINE)
 
-    assert options("jsonl") == ["path", "measures"]
+    assert options("jsonl") == ["path", "differences", "measures"]
     assert options("console") == ["rows", "measures"]
 
 

@@ -17,12 +17,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+import pyarrow as pa
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 import workbench.instructions as instructions
-from workbench.instructions import LANES, count_smaller
+from workbench.instructions import LANES, count_smaller, popcount
 
 Ids = NDArray[np.int32]
 Counts = NDArray[np.int64]
@@ -116,6 +117,11 @@ def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     return view
 
 
+def pooled(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """`np.empty` from Arrow's allocator, which does not go to the system for each large array."""
+    return np.frombuffer(pa.allocate_buffer(int(size) * np.dtype(dtype).itemsize), dtype)
+
+
 def offsets_of(sizes: ArrayLike) -> Offsets:
     """Where each of some consecutive runs starts, and where the last one ends."""
     runs = np.asarray(sizes)
@@ -145,23 +151,9 @@ def item_hash(item: int) -> int:
 
 
 @helper
-def set_hash(items: Ids) -> int:
-    """The hash of some items, whatever their order."""
-    total = 0
-    for position in range(len(items)):
-        total += item_hash(items[position])
-    return total
-
-
-@helper
-def same_items(first: Ids, second: Ids) -> bool:
-    """Whether two runs hold the same items in the same order."""
-    if len(first) != len(second):
-        return False
-    difference = 0
-    for position in range(len(first)):
-        difference |= first[position] ^ second[position]
-    return difference == 0
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set."""
+    return popcount(unsigned((bits - 1) & ~bits))
 
 
 @helper

@@ -56,8 +56,10 @@ class Workers:
         outcomes: dict[int, Outcome] = {}
         failures: dict[int, BaseException] = {}
 
-        def work_through() -> None:  # A future for each task would cost more than a small task.
+        def work_through(is_caller: bool = False) -> None:  # A future a task would cost too much.
             for place, task in _taken_from(waiting):
+                if is_caller:
+                    self.progress(what, len(outcomes), len(tasks))
                 try:
                     outcomes[place] = work(task)
                 except BaseException as failure:
@@ -68,7 +70,7 @@ class Workers:
         futures = [_pool(os.getpid()).submit(work_through) for _ in others]
         try:
             if brief:
-                work_through()
+                work_through(is_caller=True)
             # With a timeout, which also lets a notebook's interrupt through.
             while futures and wait(futures, timeout=0.1).not_done:
                 self.progress(what, len(outcomes), len(tasks))

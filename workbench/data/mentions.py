@@ -26,6 +26,7 @@ from workbench.kernels import (
     frozen,
     leaf_kernel,
     offsets_of,
+    pooled,
     span,
     unsigned,
 )
@@ -120,7 +121,7 @@ class Mentions:
         offsets, codes = frozen(self.offsets, np.int64), frozen(self.codes, np.int32)
         item_of = frozen(np.append(NONE, item_of), np.int32)  # By code, from `NONE`.
         weights, workers = frozen(weights, np.int64), Workers()
-        ids, new_offsets = np.empty(len(codes), np.int32), np.zeros(len(offsets), np.int64)
+        ids, new_offsets = pooled(len(codes), np.int32), np.zeros(len(offsets), np.int64)
 
         def tidy(rows: slice) -> Counts:
             tallies, own = np.zeros(len(labels), _TALLY), offsets[rows.start : rows.stop + 1]

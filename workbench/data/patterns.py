@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from workbench.data.transactions import Transactions
 
 _SHORT = 25
+_MANY = 200_000  # Rows that are worth a second thread.
 _PER_ITEM = {"count": "item_counts", "value": "item_values"}  # Saved beside the labels.
 
 
@@ -289,7 +290,6 @@ class Patterns(Result):
             columns[name] = side.to_pandas() if text else pd.arrays.ArrowExtensionArray(side)
         if self.groups:
             columns["group"] = columns["group"].to_pandas()
-        columns["count"] = columns["count"].copy()  # The frame is the caller's to edit.
         return pd.DataFrame(columns, copy=False)
 
     def tabulated(
@@ -307,8 +307,20 @@ class Patterns(Result):
             columns[name] = self.in_every_group(lambda own: measure(own, name)).ravel()  # noqa: B023
         return rows, columns | {"found": groups.found.ravel()}
 
+    def _core_figures(self) -> list[NDArray[Any]]:
+        """Each a new array, which is the caller's to edit."""
+
+        def figure(name: str) -> NDArray[Any]:
+            return np.asarray(np.require(getattr(self, name), requirements="W"))
+
+        workers = Workers() if len(self) > _MANY else Workers(threads=1)
+        return workers.map(figure, self.core_measures, "measuring", brief=True)
+
     def _columns(self, text: bool) -> dict[str, Any]:
-        rows, figures = self.tabulated(self.core_measures, getattr)
+        if self.groups:
+            rows, figures = self.tabulated(self.core_measures, getattr)
+        else:
+            figures = dict(zip(self.core_measures, self._core_figures(), strict=True))
         sides = (replace(self, groups=None)[rows] if self.groups else self).sides.items()
         columns = {name: side.to_text() if text else side.to_arrow() for name, side in sides}
         columns |= figures

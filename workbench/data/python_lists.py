@@ -15,7 +15,7 @@ import pyarrow as pa
 from workbench.data.labels import texts_of
 from workbench.errors import InputError
 from workbench.instructions import interpreter_function
-from workbench.kernels import NONE, Ids, Offsets, interpreter_kernel, unsigned
+from workbench.kernels import NONE, Ids, Offsets, interpreter_kernel, pooled, unsigned
 from workbench.wording import quoted
 
 # An object is passed as its address, which is its `id`.
@@ -85,7 +85,7 @@ def coded(baskets: Iterable[Iterable[object]]) -> tuple[Offsets, Ids, pa.Array]:
     if not _measure(id(rows), offsets):
         rows = list(map(_as_list, rows))
         _measure(id(rows), offsets)
-    address, codes = id(rows), np.empty(offsets[-1], np.int32)
+    address, codes = id(rows), pooled(offsets[-1], np.int32)
     if type(next(itertools.chain.from_iterable(rows), None)) is int:
         table = np.zeros(min(_NUMBERS_PER_ITEM * len(codes) + 2**16, 2**31), np.int32)
         numbers = np.empty(len(codes), np.int32)

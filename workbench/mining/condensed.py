@@ -18,11 +18,28 @@ from workbench.context import Context
 from workbench.data.itemsets import Itemsets
 from workbench.data.transactions import Transactions
 from workbench.instructions import intersect, shared_weight
-from workbench.kernels import NONE, Counts, Flags, copy_into, helper, kernel, signed
+from workbench.kernels import (
+    NONE,
+    Counts,
+    Flags,
+    helper,
+    item_hash,
+    kernel,
+    leaf_kernel,
+    signed,
+)
 from workbench.mining.baskets import Database
 from workbench.mining.database import frequent_database
 from workbench.mining.listing import listed_nodes, paths_to
-from workbench.mining.lookup import MISSING, Table, row_of, table_of, tasks_over
+from workbench.mining.lookup import (
+    LONGEST,
+    MISSING,
+    Table,
+    hash_of,
+    row_of_part,
+    table_of,
+    tasks_over,
+)
 from workbench.mining.pattern_tree import PatternTree, list_node
 from workbench.mining.request import Request
 from workbench.mining.tasks import grow_trees
@@ -101,15 +118,14 @@ def _search(goal: _Goal, database: Database, first_items: Counts, tree: PatternT
     walk_from(_visit, goal, database, first_items, tree)
 
 
-@kernel
+@leaf_kernel
 def _mark_generators(table: Table, start: int, end: int, generators: Flags) -> None:
     for row in range(start, end):
-        items = table.ids[table.offsets[row] : table.offsets[row + 1]]
-        subset = np.empty(len(items), np.int32)
-        for left_out in range(len(items)):
-            copy_into(items[:left_out], subset)
-            copy_into(items[left_out + 1 :], subset[left_out:])
-            found = row_of(table, subset[:-1])
+        items, hashed = table.ids[table.offsets[row] : table.offsets[row + 1]], hash_of(table, row)
+        generators[row] = len(items) < LONGEST  # Every subset of a generator is one.
+        for left_out in range(len(items) * generators[row]):
+            rest = (1 << len(items)) - 1 ^ 1 << left_out
+            found = row_of_part(table, row, rest, hashed - item_hash(items[left_out]))
             count = table.total if found == NONE else table.counts[found]
             generators[row] &= found != MISSING and count > table.counts[row]
 

@@ -22,6 +22,7 @@ from workbench.kernels import (
     kernel,
     leaf_kernel,
     offsets_of,
+    pooled,
     sort_into,
     span,
     table_size,
@@ -116,8 +117,8 @@ def _condensed(
     def condense(rows: slice) -> tuple[Ids, Offsets, Counts]:
         own = offsets[rows.start : rows.stop + 1]
         chunk = _Chunk(
-            np.empty(own[-1] - own[0] + len(own), kind),
-            np.empty(len(own), np.int64),
+            pooled(own[-1] - own[0] + len(own), kind),
+            pooled(len(own), np.int64),
             np.zeros(items + 1, np.int64),
             np.empty(items + 1, np.int32),
             np.zeros(items + 1, np.int32),
@@ -134,7 +135,7 @@ def _condensed(
     parts, starts, holders_by_chunk = zip(*done, strict=True)
     chunk_offsets = LANES + offsets_of(list(map(len, parts)))
     return _Condensed(
-        np.concatenate([np.empty(LANES, kind), *parts]),
+        np.concatenate([np.empty(LANES, kind), *parts], out=pooled(chunk_offsets[-1], kind)),
         np.concatenate([*map(np.add, starts, chunk_offsets), chunk_offsets[-1:]]),
         chunk_offsets,
         np.array(holders_by_chunk),
@@ -180,7 +181,7 @@ def _holders(found: _Condensed, whole: bool, context: Context) -> tuple[Offsets,
     """As `indexed`, with each chunk filling its own stretch of every item's list."""
     ends = np.cumsum(found.holders_by_chunk.T).reshape(-1, len(found.holders_by_chunk)).T
     next_holders = np.ascontiguousarray(ends - found.holders_by_chunk)
-    holders = np.empty(ends[-1, -1], found.entries.dtype)
+    holders = pooled(ends[-1, -1], found.entries.dtype)
     chunks = list(zip(pairwise(found.chunk_offsets.tolist()), next_holders, strict=True))
     context.map(
         lambda chunk: _list_holders(found.entries, *chunk[0], whole, chunk[1], holders),

@@ -16,6 +16,7 @@ from workbench.kernels import (
     Records,
     kernel,
     offsets_of,
+    pooled,
     signed,
     sort_into,
 )
@@ -63,10 +64,10 @@ def to_itemsets(findings: list[Findings], source: Transactions, context: Context
     """All the itemsets that some trees stand for. Empties the list, to free their memory."""
     first_rows = offsets_of([found.itemsets for found in findings])
     first_entries = offsets_of([found.entries for found in findings])
-    offsets = np.empty(first_rows[-1] + 1, np.int64)
+    offsets = pooled(first_rows[-1] + 1, np.int64)
     offsets[first_rows] = first_entries
-    ids = np.empty(first_entries[-1], np.int32)
-    counts = np.empty(first_rows[-1], np.int64)
+    ids = pooled(first_entries[-1], np.int32)
+    counts = pooled(first_rows[-1], np.int64)
     waiting = {batch: found.nodes for batch, found in enumerate(findings)}
     findings.clear()
 
@@ -102,7 +103,7 @@ def paths_to(nodes: Records, ends: Counts, labels: Labels, context: Context) -> 
     """The items on the way from the root to each of `ends`."""
     ends, lengths = ends.astype(np.int64), nodes["length"][ends]
     offsets, longest = offsets_of(lengths), int(lengths.max(initial=0))
-    ids = np.empty(offsets[-1], np.int32)
+    ids = pooled(offsets[-1], np.int32)
 
     def write(start: int) -> None:
         _write_paths(nodes, ends[start : start + _PATHS_PER_TASK], offsets[start:], ids, longest)

@@ -59,7 +59,8 @@ def new_tree(
 ) -> PatternTree:
     """An empty tree that will use `nodes`."""
     nodes[ROOT] = 0
-    totals = np.zeros(1, _TOTALS)
+    # With a margin, or two threads that write to one line of the cache would each crawl.
+    totals = np.zeros(9, _TOTALS)[4:5]
     totals["nodes"] = 1
     max_length = request.max_length or 2**31 - 1
     # The subsets of any longer itemset are enough to pass the limit.

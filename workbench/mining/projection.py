@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.instructions import LANES, copy_back, prefetch, shared_weight
+from workbench.instructions import LANES, copy_back, count_smaller, prefetch, shared_weight
 from workbench.kernels import (
     NONE,
     Counts,
@@ -56,7 +56,7 @@ class Projector(NamedTuple):
     counts: Counts
     unsorted: Ids
     counts_by_item: Counts
-    running_counts: Counts
+    running_counts: Ids
     """By slot; zero between calls."""
     new_ranks: Ids
     """By slot; `NONE` between calls."""
@@ -74,7 +74,7 @@ def new_projector(database: Database) -> Projector:
         np.empty(slots, np.int64),
         np.empty(slots, np.int32),
         np.empty(slots, np.int64),
-        filled(slots, signed(0)),
+        filled(slots, baskets.entries.dtype.type(0)),
         filled(slots, np.int32(NONE)),
     )
 
@@ -87,11 +87,12 @@ def _gather(database: Database, item: int, room: Ids) -> int:
         ahead = holders[min(holder + unsigned(_HOLDERS_AHEAD), unsigned(len(holders) - 1))]
         prefetch(entries, ahead - 1)
         prefetch(entries, ahead - LANES)
-        end, copied = signed(holders[holder]), LANES
+        end = signed(holders[holder])
+        copied = copy_back(entries, end, room, start)
         while copied == LANES:
+            end, start = end - LANES, start - LANES
             copied = copy_back(entries, end, room, start)
-            end, start = end - copied, start - copied
-        start -= 1  # The mark came with the last block.
+        start -= copied + 1  # The mark came with the last block.
     return start
 
 
@@ -112,24 +113,27 @@ def find_extensions(database: Database, item: int, min_count: int, room: Project
         return _intersect_all(database, item, min_count, room)
     room.offsets[0] = _gather(database, item, room.entries[:-_LOOK_AHEAD])
     gathered, running_counts = room.entries[room.offsets[0] : -_LOOK_AHEAD], room.running_counts
-    weight = 0
+    weight = gathered.dtype.type(0)
     for entry in gathered:
         weight = -entry if entry < 0 else weight
         running_counts[slot_of(entry)] += weight
     running_counts[0], items = 0, len(database.baskets.ids) if database.whole else item
-    if items < 3 * len(gathered):
+    if items < LANES * len(gathered):
         return _take_frequent_of_all(items, min_count, room)
     return _take_frequent_of_seen(gathered, min_count, room)
 
 
 @helper
 def _take_frequent_of_all(items: int, min_count: int, room: Projector) -> int:
-    size = unsigned(0)
-    for item in range(items):
-        count, room.running_counts[item + 1] = room.running_counts[item + 1], 0
-        room.items[size], room.counts[size] = item, count
-        size += unsigned(count >= min_count)
-    return signed(size)
+    counts, size = room.running_counts[1 : items + 1], 0
+    for start in range(0, items, LANES):
+        if count_smaller(counts, start, min_count) < LANES:  # Most blocks hold no frequent item.
+            for item in range(unsigned(start), unsigned(min(start + LANES, items))):
+                room.items[unsigned(size)], room.counts[unsigned(size)] = item, counts[item]
+                size += counts[item] >= min_count
+    for item in range(len(counts)):
+        counts[item] = 0
+    return size
 
 
 @helper

@@ -20,7 +20,7 @@ SearchKernel = Callable[[Database, Counts, PatternTree], None]
 # Not a function of the threads, so that the order of the result is not either.
 _BATCHES = 32
 _ENTRIES_PER_BATCH = 25_000  # Small data gets fewer, since each costs a call from Python.
-_FIRST_NODES = 1 << 21  # Only the pages that get written cost memory.
+_FIRST_NODES = 1 << 17
 
 
 def search_by_first_item(
@@ -61,7 +61,7 @@ def grow_trees(
             if not full:
                 return Findings(_copy_of(tree.nodes[:nodes]), itemsets, entries)
             # Kernels stay simple and quick because the tree never grows under them.
-            this_thread.nodes = np.empty(12 * nodes, NODE)
+            this_thread.nodes = np.empty(16 * nodes, NODE)
 
     return context.map(run_batch, range(batches), "searching")
 

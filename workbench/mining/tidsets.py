@@ -7,7 +7,17 @@ and one among the words that count four times; `shifts` says which words are whi
 import numpy as np
 
 from workbench.instructions import WORDS, popcount
-from workbench.kernels import Counts, Ids, Words, allocator, filled, helper, signed, unsigned
+from workbench.kernels import (
+    Counts,
+    Ids,
+    Words,
+    allocator,
+    filled,
+    helper,
+    lowest_bit,
+    signed,
+    unsigned,
+)
 from workbench.mining.baskets import Baskets
 
 _POWERS = 64
@@ -55,18 +65,13 @@ def tidsets_of_baskets(baskets: Baskets, rows: int) -> tuple[Words, Counts]:
 
 
 @helper
-def _lowest_power(weight: int) -> int:
-    return popcount(unsigned((weight - 1) & ~weight))
-
-
-@helper
 def _count_bits(baskets: Baskets, bits: Counts) -> None:
     ones = 0  # Most baskets weigh one, and a register counts them sooner than memory does.
     for mark in baskets.offsets[:-1]:
         weight = -signed(baskets.entries[unsigned(mark)])
         ones, weight = ones + (weight & 1), weight & ~1
         while weight:
-            bits[_lowest_power(weight)] += 1
+            bits[lowest_bit(weight)] += 1
             weight &= weight - 1
     bits[0] = ones
 
@@ -86,8 +91,8 @@ def _set_bits(baskets: Baskets, next_bit: Counts, tidsets: Words) -> None:
         mark, end = unsigned(baskets.offsets[basket]), unsigned(baskets.offsets[basket + 1])
         weight = -signed(entries[mark]) & ~1
         while weight:
-            place = next_bit[_lowest_power(weight)]
-            next_bit[_lowest_power(weight)] += 1
+            place = next_bit[lowest_bit(weight)]
+            next_bit[lowest_bit(weight)] += 1
             word, bit = unsigned(place >> 6), unsigned(1 << (place & 63))
             for entry in range(mark + unsigned(1), end):
                 tidsets[unsigned(entries[entry]), word] |= bit
