@@ -60,11 +60,15 @@ class Context(Workers):
             self.notes.append(text)
             self.listener(Event("note", self.step, text))
 
+    def note_rows(self, rows: int, before: str, after: str) -> None:
+        """A note around a number of rows, which an engine adds up over the parts of the input."""
+        self.note(f"{before}{counted(rows, 'row')}{after}")
+
     def drop(self, rows: int, reason: str) -> None:
         """Account for rows that were left out. The `reason` follows "Left out 3 rows: "."""
         if rows:
             self.dropped[reason] = self.dropped.get(reason, 0) + int(rows)
-            self.note(f"Left out {counted(rows, 'row')}: {reason}.")
+            self.note_rows(int(rows), "Left out ", f": {reason}.")
 
     def progress(self, what: str, done: int, total: int) -> None:
         """Move the progress bar. Raises KeyboardInterrupt if the run has been stopped."""

@@ -8,7 +8,7 @@ import functools
 import inspect
 import typing
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -119,6 +119,10 @@ class Step(BaseModel):
         """The columns that this step and those after it use, or None if they may use any."""
         return None
 
+    def needs_whole(self) -> str | None:
+        """Why this step cannot work on its input a part at a time, as the end of a sentence."""
+        return "it needs all the data in one place."
+
     def paths(self) -> list[Path]:
         """The files that this step's options name."""
         values = (value if isinstance(value, list) else [value] for _, value in self)
@@ -171,6 +175,13 @@ class Loader(Step):
     def load(self, context: Context, /) -> Any:
         """A table or transactions. Only `context.columns` need be read."""
 
+    def partitions(self, size: int, context: Context, /) -> Sequence[Callable[[Context], Any]]:
+        """For an engine: picklable functions that each read about `size` bytes of the input.
+
+        `context.map` runs where the files are. Override `needs_whole` too.
+        """
+        raise NotImplementedError
+
     def load_new(self, context: Context, /) -> Any:
         """`load`, for data that a finished run is applied to."""
         return self.load(context)
@@ -199,6 +210,9 @@ class Encoder(Step):
     main_method: ClassVar[str] = "transform"
     learns: ClassVar[bool] = True
     """False if no row's outcome depends on other rows, so that it may run before data is split."""
+
+    def needs_whole(self) -> str | None:
+        return super().needs_whole() if self.learns else None
 
     def fit(self, data: Any, context: Context, /) -> Any:
         """What to remember of the training data, as plain JSON."""

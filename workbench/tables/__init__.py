@@ -26,25 +26,32 @@ from workbench.tables.numbers import (
     numbers_in,
 )
 from workbench.tables.origin import Origin, origin_of, place_of, with_origin
+from workbench.tables.parts import Ledger, answers_of, as_part, decided, everywhere, is_part
 
 __all__ = [
     "MISSING_NUMBERS",
     "PADDING",
     "Column",
     "Dates",
+    "Ledger",
     "Origin",
+    "answers_of",
     "are_missing_numbers",
     "are_numbers",
+    "as_part",
     "candidates",
     "clean",
     "clean_all",
     "column",
     "columns",
     "dates",
+    "decided",
+    "everywhere",
     "find_columns",
     "format_suffix",
     "is_date",
     "is_number",
+    "is_part",
     "matching_names",
     "number_share",
     "numbers",
