@@ -26,7 +26,15 @@ from workbench.tables.numbers import (
     numbers_in,
 )
 from workbench.tables.origin import Origin, origin_of, place_of, with_origin
-from workbench.tables.parts import Ledger, answers_of, as_part, decided, everywhere, is_part
+from workbench.tables.parts import (
+    Ledger,
+    answers_of,
+    as_part,
+    check_passed,
+    decided,
+    everywhere,
+    is_part,
+)
 
 __all__ = [
     "MISSING_NUMBERS",
@@ -40,6 +48,7 @@ __all__ = [
     "are_numbers",
     "as_part",
     "candidates",
+    "check_passed",
     "clean",
     "clean_all",
     "column",

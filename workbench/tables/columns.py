@@ -13,6 +13,7 @@ from workbench.data.labels import clean, clean_all, text_of
 from workbench.errors import InputError
 from workbench.kernels import NONE, Counts, Flags, Ids, frozen, leaf_kernel, unsigned
 from workbench.tables.origin import origin_of, place_of
+from workbench.tables.parts import check_passed
 from workbench.wording import named, quoted, suggestion
 
 _FEWEST_FOR_A_TABLE = 10_000  # Fewer rows are not worth compiling for.
@@ -87,6 +88,12 @@ class Column:
         return InputError(
             f"column {quoted(self.name)} {cell}, {complaint}", where=place_of(self.table, row)
         )
+
+    def refuse(self, wrong_texts: Flags, complaint: str) -> None:
+        """Raise the `error` if there are any `wrong_texts`."""
+        if wrong_texts.any():
+            raise self.error(self.spread(wrong_texts, False), complaint)
+        check_passed(self.table)
 
 
 def column(table: pd.DataFrame, name: str) -> Column:

@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from workbench.kernels import Flags, Floats
 from workbench.tables.columns import Column, column, find_columns
 from workbench.tables.numbers import MISSING_NUMBERS
+from workbench.tables.parts import decided, everywhere
 
 _WRONG = np.inf  # NaN stands for a part that is not written.
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -133,21 +134,29 @@ def is_date(text: str) -> bool:
 
 def _settle_order(cells: Column, days: dict[bool, Floats]) -> bool | None:
     """Whether the day comes first, by most of the rows that can be read only one way."""
-    against = {order: cells.spread(np.isinf(days[order]), False).sum() for order in days}
-    return None if against[True] == against[False] == 0 else bool(against[True] <= against[False])
+    against = {order: int(cells.spread(np.isinf(days[order]), False).sum()) for order in days}
+    return decided(cells.table, ("day first", cells.name), against, _order_with_fewest_against)
+
+
+def _order_with_fewest_against(parts: list[dict[bool, int]]) -> bool | None:
+    day_first, month_first = (sum(part[order] for part in parts) for order in (True, False))
+    return None if day_first == month_first == 0 else day_first <= month_first
 
 
 def _refuse_doubt(cells: Column, days: dict[bool, Floats], order: bool | None) -> None:
-    if order is None and (doubtful := np.abs(days[True] - days[False]) > 0).any():
-        raise cells.error(
-            cells.spread(doubtful, False),
+    if order is None:
+        cells.refuse(
+            np.abs(days[True] - days[False]) > 0,
             "and no row shows whether the day or the month comes first. "
             "Set `day_first` to true or false.",
         )
+    if not order:
+        return
     short = np.asarray(pc.match_substring_regex(cells.texts, r"^\d\d-\d\d-([0-2]\d|3[01])\b"))
-    if order and (short | np.isnan(days[True])).all():
-        raise cells.error(
-            cells.spread(short, False),
+    only_short = bool((short | np.isnan(days[True])).all())
+    if everywhere(cells.table, ("short years", cells.name), only_short):
+        cells.refuse(
+            short,
             "in which the day or the year may come first. Set `day_first: true` if it is the day; "
             "if it is the year, write it with four digits.",
         )
@@ -159,12 +168,11 @@ def dates(
     """The named column as dates. With `clock_only` the days are checked but not given."""
     cells = column(table, name)
     found = _Readings.of(cells.texts)
-    if found.wrong.any():
-        raise cells.error(
-            cells.spread(found.wrong, False),
-            "which is not a date or a time of day. Correct it, or set the loader's `missing` "
-            "if it stands for no value.",
-        )
+    cells.refuse(
+        found.wrong,
+        "which is not a date or a time of day. Correct it, or set the loader's `missing` "
+        "if it stands for no value.",
+    )
     seconds, offsets = cells.spread(found.seconds, np.nan), cells.spread(found.utc_offsets, np.nan)
     if pd.api.types.is_datetime64_any_dtype(table[find_columns(table, [name])[0]]):
         seconds[np.isnan(seconds) & (cells.codes >= 0)] = 0  # Midnight's text has no clock.
@@ -173,12 +181,11 @@ def dates(
         return Dates(cells, np.full(len(table), np.nan), seconds, offsets, written, day_first)
     order = _settle_order(cells, found.days) if day_first is None else day_first
     days = found.days[bool(order)]
-    if np.isinf(days).any():
-        reason = "as in other rows" if day_first is None else "as `day_first` or training settled"
-        raise cells.error(
-            cells.spread(np.isinf(days), False),
-            f"which is not a date with the {'day' if order else 'month'} first, {reason}.",
-        )
+    reason = "as in other rows" if day_first is None else "as `day_first` or training settled"
+    cells.refuse(
+        np.isinf(days),
+        f"which is not a date with the {'day' if order else 'month'} first, {reason}.",
+    )
     if day_first is None:
         _refuse_doubt(cells, found.days, order)
     return Dates(cells, cells.spread(days, np.nan), seconds, offsets, written, order)

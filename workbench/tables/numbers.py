@@ -1,6 +1,7 @@
 """Reading a column as numbers, whichever way its decimals and thousands are written."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from workbench.kernels import Flags, Floats
 from workbench.tables.columns import Column, column, find_columns
 from workbench.tables.origin import origin_of
+from workbench.tables.parts import check_passed, decided, is_part
 
 MISSING_NUMBERS = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-")
 """In a column of numbers these, in any letter case, can only mean a missing cell."""
@@ -63,6 +65,7 @@ def numbers(table: pd.DataFrame, name: str) -> Floats:
     """The named column as floats, with NaN for a missing cell. Any other word is an error."""
     (own,) = find_columns(table, [name])
     if pd.api.types.is_numeric_dtype(table[own]):
+        check_passed(table)
         return np.asarray(table[own].to_numpy(np.float64, na_value=np.nan))
     return numbers_in(column(table, name))
 
@@ -72,25 +75,42 @@ def numbers_in(cells: Column, advice: str = "") -> Floats:
     decimal = origin_of(cells.table).decimal
     present = ~are_missing_numbers(cells.texts)
     marks = [decimal] if decimal in (".", ",") else [".", ","]
-    fits = {mark: _fits(cells.texts, mark) for mark in marks}
-    whole = [mark for mark in marks if (fits[mark] == present).all()]
-    if not whole:
-        best = max(marks, key=lambda mark: int(cells.spread(fits[mark], False).sum()))
+    misfits = {mark: present & ~_fits(cells.texts, mark) for mark in marks}
+    best, *as_good = _likeliest_marks(cells, misfits)
+    if misfits[best].any():
         raise cells.error(
-            cells.spread(present & ~fits[best], False),
+            cells.spread(misfits[best], False),
             f"which is not a number{' with a decimal comma' * (best == ',')}. Correct it, or set "
             "the loader's `missing` if it stands for no value, or `drop_lines` to skip the row."
             f" {advice}".rstrip(),
         )
-    values = _read(cells.texts, present, whole[0])
-    if len(whole) == 2:
-        doubtful = np.asarray(
-            pc.match_substring_regex(cells.texts, "[,]" if decimal == "likely ." else "[.,]")
+    if as_good and (doubtful := _holding(cells, "," if decimal == "likely ." else ".,")).any():
+        raise cells.error(
+            cells.spread(doubtful, False),
+            "in which the mark may be for decimals or for thousands. "
+            "Set the loader's `decimal` to '.' or ','.",
         )
-        if doubtful.any():
-            raise cells.error(
-                cells.spread(doubtful, False),
-                "in which the mark may be for decimals or for thousands. "
-                "Set the loader's `decimal` to '.' or ','.",
-            )
-    return cells.spread(values, np.nan)
+    check_passed(cells.table)
+    return cells.spread(_read(cells.texts, present, best), np.nan)
+
+
+def _holding(cells: Column, marks: str) -> Flags:
+    return np.asarray(pc.match_substring_regex(cells.texts, f"[{marks}]"))
+
+
+def _likeliest_marks(cells: Column, misfits: dict[str, Flags]) -> list[str]:
+    """The decimal marks that fit every row or, if none does, the one that fits most."""
+    fitting = [mark for mark, texts in misfits.items() if not texts.any()]
+    if fitting and not is_part(cells.table):
+        return fitting
+    if len(fitting) == 2 and not _holding(cells, ".,").any():
+        return fitting  # Whole numbers read the same whatever the other parts show.
+    rows = {mark: int(cells.spread(texts, False).sum()) for mark, texts in misfits.items()}
+    return decided(cells.table, ("decimal mark", cells.name), rows, _with_fewest_misfits)
+
+
+def _with_fewest_misfits(parts: list[dict[str, int]]) -> list[str]:
+    rows: Counter[str] = Counter()
+    for part in parts:
+        rows.update(part)
+    return [mark for mark in rows if not rows[mark]] or [min(rows, key=rows.__getitem__)]

@@ -3,17 +3,22 @@
 Whether `03/04` is in April may show in one row of millions. So each part answers from what it
 has, and leaves its evidence in a ledger. An engine then answers from all the evidence, and runs
 again the parts that had answered otherwise.
+
+A part that fails gives no evidence on later questions, which may then mislead the others. So the
+error to show is that of the earliest step, then of the fewest `checks_passed`, then of the first
+part. It is the one that the whole table would give.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import pandas as pd
 
 Evidence = TypeVar("Evidence")
 Answer = TypeVar("Answer")
 Answers = Mapping[Hashable, Any]
+Rows: TypeAlias = "pd.DataFrame | pd.Series[Any]"
 
 _KEY = "workbench.ledger"
 
@@ -25,13 +30,14 @@ class Question(NamedTuple):
     """The one that the part went on with."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ledger:
     """What one step asked about one part."""
 
     answers: Answers = field(default_factory=dict)
     """Those that are known for the whole input."""
     asked: dict[Hashable, Question] = field(default_factory=dict)
+    checks_passed: int = 0
 
     def agrees_with(self, answers: Answers) -> bool:
         return all(question.answer == answers[key] for key, question in self.asked.items())
@@ -46,13 +52,19 @@ def as_part(table: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
     return table
 
 
-def is_part(table: pd.DataFrame) -> bool:
+def is_part(table: Rows) -> bool:
     """Whether there are other rows, which this step does not see."""
     return _KEY in table.attrs
 
 
+def check_passed(table: Rows) -> None:
+    """Say that no row here has some fault. Every part must count the same checks."""
+    if is_part(table):
+        table.attrs[_KEY].checks_passed += 1
+
+
 def decided(
-    table: pd.DataFrame,
+    table: Rows,
     question: Hashable,
     evidence: Evidence,
     decide: Callable[[list[Evidence]], Answer],
@@ -76,7 +88,7 @@ def decided(
     return answer
 
 
-def everywhere(table: pd.DataFrame, question: Hashable, holds: bool) -> bool:
+def everywhere(table: Rows, question: Hashable, holds: bool) -> bool:
     """Whether something that seldom does, such as a value being in no row, `holds` in all parts."""
     return decided(table, question, holds, all, likely=[False])
 

@@ -1,7 +1,7 @@
 """What the encoders from a table to transactions share."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -23,10 +23,11 @@ from workbench import (
 )
 from workbench.kernels import Counts, Floats, Ids, offsets_of
 from workbench.options import OneOrMore
-from workbench.wording import quoted
+from workbench.wording import counted, quoted
 from workbench_plugins.encoders.absent import completed, present_columns, refuse_renamed
 from workbench_plugins.encoders.attributes import OnConflict, attributes_of
 from workbench_plugins.encoders.matching import matching, offer
+from workbench_plugins.encoders.parts import TypedPart, counted_weights
 from workbench_plugins.encoders.values import pooled_values
 
 State = dict[str, Any]
@@ -90,15 +91,19 @@ class BasketEncoder(Encoder):
         """How many baskets each one stands for in training."""
         return None
 
-    def settle(self, table: pd.DataFrame, mentions: Mentions, state: State) -> Transactions:
+    def settle(self, mentions: Mentions, weights: Floats | None, state: State) -> Transactions:
         """The training transactions, with case twins merged or not."""
-        return Transactions.from_mentions(mentions, weights=self.weights(table), case=self.case)
+        return Transactions.from_mentions(mentions, weights=weights, case=self.case)
 
     def respell(self, table: pd.DataFrame, mentions: Mentions, state: State) -> Spellings:
         """Which labels of new data are case twins of those seen in training."""
         return Spellings.towards(state["labels"], mentions.texts, self.case)
 
-    def name_items(self, table: pd.DataFrame, transactions: Transactions, state: State) -> State:
+    def item_names(self, table: pd.DataFrame, typed: TypedBaskets) -> pa.Table | None:
+        """What the table calls its items, for `name_items`."""
+        return None
+
+    def name_items(self, names: Sequence[pa.Table], transactions: Transactions) -> State:
         """What `shown` needs to know, once the training labels are settled."""
         return {}
 
@@ -106,11 +111,31 @@ class BasketEncoder(Encoder):
         """With the labels that the user is to see."""
         return transactions
 
+    @property
+    def most_items(self) -> int | None:
+        """Baskets with more different items than this are left out of training."""
+        return None
+
+    def note_large(self, rows: int, baskets: int, context: Context) -> None:
+        """Account for the `baskets` of more than `most_items`, which took up `rows`."""
+        if self.most_items is not None:
+            limit = counted(self.most_items, "item")
+            context.drop(rows, f"in {counted(baskets, 'basket')} of more than {limit} (`max_size`)")
+
     def choose(
         self, transactions: Transactions, mentions: Mentions, context: Context
     ) -> Transactions:
         """The baskets to learn from."""
-        return transactions
+        most = self.most_items
+        if most is None or not (large := transactions.items.sizes > most).any():
+            return transactions
+        self.note_large(int(np.diff(mentions.offsets)[large].sum()), int(large.sum()), context)
+        kept = transactions[~large]
+        gone = kept.labels.arrow.filter(kept.item_counts == 0)
+        return relabelled(kept, dict.fromkeys(gone.to_pylist()))
+
+    def needs_whole(self) -> str | None:
+        return "`keep` needs all the data in one place." if self.keep else None
 
     @property
     def conflict_rule(self) -> OnConflict:
@@ -142,20 +167,61 @@ class BasketEncoder(Encoder):
         state = self.learn(table, context)
         typed = self.baskets(table, state, context)
         transactions = replace(
-            self.settle(table, typed.mentions, state),
+            self.settle(typed.mentions, self.weights(table), state),
             basket_ids=typed.ids,
             attributes=self._attributes(table, typed, context),
         )
+        names = [self.item_names(table, typed)]
+        state, transactions = self._labelled(transactions, state, names, context)
+        chosen = self.choose(transactions, typed.mentions, context)
+        return state, replace(chosen, item_values=self.values_of(table, typed, chosen, context))
+
+    def typed_part(self, table: pd.DataFrame, context: Context) -> TypedPart:
+        """For an engine: as much of `fit_transform` as one part of the table allows."""
+        state = self.learn(table, context)
+        typed = self.baskets(table, state, context)
+        weights = self.weights(table)
+        return TypedPart(
+            typed.mentions,
+            typed.ids if typed.lines else None,
+            None if weights is None else counted_weights(table, weights),
+            state,
+            self.item_names(table, typed),
+        )
+
+    def labelled_whole(
+        self,
+        texts: pa.Array,
+        counts: Counts,
+        state: State,
+        names: Sequence[pa.Table | None],
+        context: Context,
+    ) -> tuple[State, Transactions]:
+        """For an engine: the final state, and a basket with what each of `texts` becomes.
+
+        `texts` are the distinct clean labels of all the typed parts, and `counts` the weight of
+        the baskets that hold each. Large baskets are still to be left out.
+        """
+        each_once = Mentions.from_flat(np.ones(len(texts), np.int64), texts)
+        transactions = self.settle(each_once, np.asarray(counts, np.float64), state)
+        return self._labelled(transactions, state, names, context)
+
+    def _labelled(
+        self,
+        transactions: Transactions,
+        state: State,
+        names: Sequence[pa.Table | None],
+        context: Context,
+    ) -> tuple[State, Transactions]:
+        """With the items named and those of `ignore` gone, once case twins are settled."""
         state = state | {"labels": list(transactions.labels)}
-        state |= self.name_items(table, transactions, state)
+        state |= self.name_items([some for some in names if some is not None], transactions)
         transactions = self.shown(transactions, state)
         state["ignored"], unmatched = self._ignored(transactions)
         for pattern in unmatched:
             near = offer(pattern, transactions.labels)
             context.note(f"`ignore` names {quoted(pattern)}, which no item matches. {near}")
-        transactions = relabelled(transactions, dict.fromkeys(state["ignored"]))
-        chosen = self.choose(transactions, typed.mentions, context)
-        return state, replace(chosen, item_values=self.values_of(table, typed, chosen, context))
+        return state, relabelled(transactions, dict.fromkeys(state["ignored"]))
 
     def transform(self, table: pd.DataFrame, state: State, context: Context) -> Transactions:
         typed = self.baskets(table, state, context)
@@ -224,6 +290,7 @@ class RowEncoder(BasketEncoder):
             raise tables.column(table, self.weight).error(
                 wrong, "but a weight counts baskets, so it must be a whole number, 0 or more."
             )
+        tables.check_passed(table)
         return weights
 
 

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from functools import partial
+from typing import ClassVar, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,16 +14,31 @@ import pyarrow.compute as pc
 from pydantic import Field as Option
 
 from workbench import Context, InputError, Mentions, Spellings, Transactions, tables
-from workbench.kernels import NONE
+from workbench.kernels import NONE, Floats
 from workbench.options import OneOrMore
 from workbench.wording import named
 from workbench_plugins.encoders.base import ColumnsEncoder, State, TypedBaskets, grouped
 from workbench_plugins.encoders.binning.intervals import bin_of, described
 from workbench_plugins.encoders.binning.unsupervised import DEFAULT_BINS, MOST_BINS, learn_bins
 from workbench_plugins.encoders.fields import Field, fields_of
+from workbench_plugins.encoders.parts import role_in_whole
 from workbench_plugins.encoders.split import ChoiceSeparator, choices
 
 IF_LABELS = "If the column holds labels, list it in `as_text`."
+_STATE_ITS_ROLE = (
+    "Name it in `id` or `exclude`, list it in `as_text` if it holds labels, "
+    "or cut it first with `discretize` and `breaks`."
+)
+
+Role = Literal["ids", "quantity", "numbers", "labels"]
+
+
+def _role_of(field: Field, may_name_rows: bool) -> Role:
+    if may_name_rows and field.names_rows:
+        return "ids"
+    if field.is_quantity:
+        return "quantity"
+    return "numbers" if field.holds_numbers else "labels"
 
 
 def prefix_of(column: str) -> str:
@@ -107,16 +123,14 @@ class CellEncoder(ColumnsEncoder):
         lists = dict(zip(listing, self.lists.values(), strict=True))
         settled = {*lists, *map(str, tables.find_columns(table, self.as_text))}
         declared = set(map(str, tables.find_columns(table, self.quantities)))
-        left_out, quantities, numbers = [], {}, []
-        for name, field in fields.items():
-            if name in settled:
-                continue
-            if self.columns is None and name not in declared and field.names_rows:
-                left_out.append(name)
-            elif name in declared or field.is_quantity:
-                quantities[name] = field
-            elif field.holds_numbers:
-                numbers.append(name)
+        roles = {
+            name: "quantity" if name in declared else self._role(field)
+            for name, field in fields.items()
+            if name not in settled
+        }
+        left_out = [name for name, role in roles.items() if role == "ids"]
+        numbers = [name for name, role in roles.items() if role == "numbers"]
+        quantities = {name: fields[name] for name, role in roles.items() if role == "quantity"}
         why = f"nearly every row has a value of its own in {named(left_out)}"
         if len(left_out) == len(fields):
             raise InputError(f"no column is left to give items: {why}. `as_text` keeps a column.")
@@ -126,9 +140,15 @@ class CellEncoder(ColumnsEncoder):
         columns = [name for name in fields if name not in left_out]
         return {"columns": columns, **learnt, "numbers": numbers, "lists": lists}
 
-    def settle(self, table: pd.DataFrame, mentions: Mentions, state: State) -> Transactions:
+    def _role(self, field: Field) -> Role:
+        judge = partial(_role_of, may_name_rows=self.columns is None)
+        if tables.is_part(field.series):
+            return role_in_whole(field.cells, field.weights, judge, _STATE_ITS_ROLE)
+        return judge(field)
+
+    def settle(self, mentions: Mentions, weights: Floats | None, state: State) -> Transactions:
         """Case twins are judged by their values, without the column's name."""
-        weights, spellings = self.weights(table), Spellings()
+        spellings = Spellings()
         whole = Transactions.from_mentions(mentions, weights=weights, case="keep")
         for prefix, own in _by_column(state["columns"], whole.labels):
             counts, values = whole.item_counts[own], _values(whole.labels[own], prefix)
@@ -170,6 +190,12 @@ class Categorical(CellEncoder):
     def learn_quantities(
         self, table: pd.DataFrame, fields: dict[str, Field], context: Context
     ) -> State:
+        if fields and tables.is_part(table):
+            raise InputError(
+                f"the numbers in {named(fields)} would be put in bins of equal frequency, which "
+                "needs all the data in one place. Cut them first with `discretize` and `breaks`, "
+                "or list the column in `as_text` to keep them as typed."
+            )
         bins = {
             name: learn_bins(field.numbers(IF_LABELS), field.weights, "frequency", self.bins)
             for name, field in fields.items()

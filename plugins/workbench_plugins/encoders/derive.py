@@ -10,7 +10,7 @@ from pydantic import Field
 from workbench import Context, Encoder, InputError, tables
 from workbench.kernels import NONE, Counts
 from workbench.options import OneOrMore
-from workbench.wording import counted, quoted
+from workbench.wording import quoted
 from workbench_plugins.encoders.absent import present_columns
 from workbench_plugins.encoders.base import State
 
@@ -96,12 +96,14 @@ class Derive(Encoder):
                 (dates.seconds, "time of day") if part in _OF_THE_CLOCK else (dates.days, "date")
             )
             known = ~np.isnan(source)
+            nowhere = tables.everywhere(table, ("no row has a", what), not known.any())
             if (lacking := dates.written & ~known).any():
-                if not known.any():
+                if nowhere:
                     complaint = f"which has no {what}. Take {quoted(part)} out of `parts`."
                     raise dates.cells.error(lacking, complaint)
-                rows = counted(int(lacking.sum()), "row")
-                context.note(f"{quoted(self.column)} has no {what} in {rows}, so no {part}.")
+                before = f"{quoted(self.column)} has no {what} in "
+                context.note_rows(int(lacking.sum()), before, f", so no {part}.")
+            tables.check_passed(table)
             places = np.where(known, _places(part, np.nan_to_num(source).astype(np.int64)), NONE)
             values = pd.CategoricalDtype(_VALUES[part], ordered=True)
             table[self.prefix + part] = pd.Categorical.from_codes(places, dtype=values)

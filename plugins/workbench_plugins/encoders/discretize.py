@@ -118,6 +118,11 @@ class Discretize(Encoder):
     def columns_read(self, read_later: frozenset[str] | None) -> Collection[str] | None:
         return None if read_later is None else [*read_later, *(self.columns or []), *self._kept]
 
+    def needs_whole(self) -> str | None:
+        if self.breaks is None:
+            return "without `breaks` it needs all the data in one place to find the bins."
+        return None
+
     def fit(self, table: pd.DataFrame, context: Context) -> State:
         return self.fit_transform(table, context)[0]
 
@@ -129,7 +134,10 @@ class Discretize(Encoder):
         classes = None
         if self.predict is not None:
             classes = _classes(fields_of(table, [self.predict], weights)[self.predict])
-        state = {name: self._learn(values, weights, classes) for name, values in numbers.items()}
+        state = {
+            name: self._at_breaks(table, name, values) or self._learn(values, weights, classes)
+            for name, values in numbers.items()
+        }
         self._tell(state, context)
         return state, _binned(table, numbers, state)
 
@@ -146,12 +154,15 @@ class Discretize(Encoder):
             return fields
         return {name: one for name, one in fields.items() if one.is_quantity and not one.names_rows}
 
+    def _at_breaks(self, table: pd.DataFrame, name: str, values: Floats) -> Bins | None:
+        if self.breaks is None:
+            return None
+        if self.names:
+            return Bins(breaks=list(self.breaks), names=self.names)
+        whole = are_whole(np.append(values[np.isfinite(values)], self.breaks))
+        return with_names(self.breaks, tables.decided(table, ("whole", name), whole, all))
+
     def _learn(self, values: Floats, weights: Floats, classes: Ids | None) -> Bins:
-        if self.breaks is not None:
-            bins = with_names(
-                self.breaks, are_whole(np.append(values[np.isfinite(values)], self.breaks))
-            )
-            return Bins(breaks=bins["breaks"], names=self.names or bins["names"])
         if self.method == "mdl":
             assert classes is not None
             return supervised_bins(values, weights, classes)

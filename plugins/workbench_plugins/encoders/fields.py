@@ -34,6 +34,7 @@ class Field:
     def numbers(self, advice: str = "") -> Floats:
         """NaN where missing. A word is an error, which ends with `advice`."""
         if pd.api.types.is_numeric_dtype(self.series):
+            tables.check_passed(self.series)
             return np.asarray(self.series.to_numpy(np.float64, na_value=np.nan))
         return tables.numbers_in(self.cells, advice)
 

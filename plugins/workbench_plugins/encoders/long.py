@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import Field
 
-from workbench import Context, Mentions, Transactions, tables
+from workbench import Context, Transactions, tables
 from workbench.kernels import NONE, Floats, Ids
 from workbench.options import OneOrMore, Positive
-from workbench.wording import counted, named
+from workbench.wording import named
 from workbench_plugins.encoders.attributes import OnConflict
 from workbench_plugins.encoders.base import (
     BasketEncoder,
@@ -24,7 +24,8 @@ from workbench_plugins.encoders.base import (
     grouped,
     relabelled,
 )
-from workbench_plugins.encoders.item_names import commonest_names, told_apart
+from workbench_plugins.encoders.item_names import commonest_names, name_tallies, told_apart
+from workbench_plugins.encoders.merged_cells import refuse_merged
 from workbench_plugins.encoders.values import item_values
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
@@ -55,6 +56,17 @@ class Long(BasketEncoder):
     def conflict_rule(self) -> OnConflict:
         return self.on_conflict
 
+    @property
+    def most_items(self) -> int | None:
+        return self.max_size
+
+    def needs_whole(self) -> str | None:
+        if self.value:
+            return "`value` needs all the lines of an item in one place."
+        if self.missing_id == "fill":
+            return "`missing_id: fill` needs the rows in one place and in their order."
+        return super().needs_whole()
+
     def gives_values(self) -> bool:
         return bool(self.value)
 
@@ -79,7 +91,8 @@ class Long(BasketEncoder):
         keys, ids = self._basket_ids(keys, items)
         baskets, codes = ids.codes, items.codes
         if not (placed := baskets != NONE).all():
-            empty = named([key.name for key in keys if NONE in key.codes], "or")
+            gaps = {key.name: NONE in key.codes for key in keys}
+            empty = tables.decided(table, "empty ids", gaps, _names_with_gaps)
             context.drop(int((~placed).sum()), f"{empty} is empty")
             baskets, codes = baskets[placed], codes[placed]
         mentions = grouped(baskets, codes, len(ids.texts), items.texts)
@@ -94,17 +107,21 @@ class Long(BasketEncoder):
     ) -> tuple[list[tables.Column], tables.Column]:
         """The id columns with their gaps settled, and all of them as one."""
         keys = [replace(key, codes=self._settled_ids(key, items)) for key in keys]
-        return keys, _joined(keys, ["", *[" / "] * (len(keys) - 1), ""])
+        pieces = keys
+        if len(keys) > 1 and tables.is_part(items.table):
+            pieces = [replace(key, texts=_without_lone_slashes(key.texts)) for key in keys]
+        return keys, _joined(pieces, ["", *[" / "] * (len(keys) - 1), ""])
 
-    def name_items(self, table: pd.DataFrame, transactions: Transactions, state: State) -> State:
-        if self.item_name is None:
+    def item_names(self, table: pd.DataFrame, typed: TypedBaskets) -> pa.Table | None:
+        if self.item_name is None or typed.lines is None:
+            return None
+        return name_tallies(typed.lines.items, tables.column(table, self.item_name))
+
+    def name_items(self, names: Sequence[pa.Table], transactions: Transactions) -> State:
+        if not names:
             return {}
-        codes, items = transactions.labels, self._items(table)
-        typed = Mentions(np.zeros(1, np.int64), items.codes, items.texts)
-        texts = tables.clean_all(typed.renamed(transactions.spellings.merged).texts)
-        of_rows = items.spread(codes.ids_of(texts), NONE)
-        names = commonest_names(codes, of_rows, tables.column(table, self.item_name))
-        return {"names": told_apart({code: names.get(code, code) for code in codes})}
+        found = commonest_names(pa.concat_tables(names), transactions)
+        return {"names": told_apart({code: found.get(code, code) for code in transactions.labels})}
 
     def shown(self, transactions: Transactions, state: State) -> Transactions:
         if self.item_name is None:
@@ -113,20 +130,6 @@ class Long(BasketEncoder):
         taken = set(state["names"].values()).intersection(transactions.labels)
         names = {code: f"{code} (new code)" for code in taken} | state["names"]
         return replace(relabelled(transactions, names), aliases=state["names"])
-
-    def choose(
-        self, transactions: Transactions, mentions: Mentions, context: Context
-    ) -> Transactions:
-        if self.max_size is None or not (large := transactions.items.sizes > self.max_size).any():
-            return transactions
-        context.drop(
-            int(np.diff(mentions.offsets)[large].sum()),
-            f"in {counted(int(large.sum()), 'basket')} of more than "
-            f"{counted(self.max_size, 'item')} (`max_size`)",
-        )
-        kept = transactions[~large]
-        gone = kept.labels.arrow.filter(kept.item_counts == 0)
-        return relabelled(kept, dict.fromkeys(gone.to_pylist()))
 
     def values_of(
         self, table: pd.DataFrame, typed: TypedBaskets, chosen: Transactions, context: Context
@@ -147,27 +150,21 @@ class Long(BasketEncoder):
         return _joined(list(tables.columns(table, pieces[1::2])), pieces[::2])
 
     def _settled_ids(self, ids: tables.Column, items: tables.Column) -> Ids:
-        has_id = ids.codes != NONE
-        if self.missing_id == "drop" or has_id.all():
+        if self.missing_id is None:
+            refuse_merged(ids, items)
+        if self.missing_id != "fill" or (has_id := ids.codes != NONE).all():
             return ids.codes
         filled: Ids = ids.codes[np.maximum.accumulate(np.arange(len(has_id)) * has_id)]
-        if self.missing_id == "fill":
-            return filled
-        orphans = ~has_id & (filled != NONE) & (items.codes != NONE)
-        if orphans.any() and _looks_merged(ids.codes[has_id], len(ids.texts), orphans.mean()):
-            raise ids.error(
-                orphans,
-                "and each id seems to be written only on the first row of its basket. Set "
-                "`missing_id: fill` to give such rows the id above them, or `missing_id: drop` "
-                "to leave them out.",
-            )
-        return ids.codes
+        return filled
 
 
-def _looks_merged(written: Ids, distinct: int, orphan_share: float) -> bool:
-    """Whether ids are written once each or, if many rows have none, hardly ever twice running."""
-    running = int(np.count_nonzero(written[1:] == written[:-1]))
-    return len(written) == distinct or (orphan_share > 0.25 and running < 0.1 * len(written))
+def _names_with_gaps(parts: list[dict[str, bool]]) -> str:
+    return named([name for name in parts[0] if any(gaps[name] for gaps in parts)], "or")
+
+
+def _without_lone_slashes(texts: pa.Array) -> pa.Array:
+    """Parts know a basket only by its text, so (`a / b`, `c`) must not read as (`a`, `b / c`)."""
+    return pc.replace_substring_regex(texts, "(^| )/", r"\1//")
 
 
 def _joined(parts: Sequence[tables.Column], around: Sequence[str]) -> tables.Column:

@@ -1,6 +1,7 @@
 """Tables with a column for each item."""
 
-from typing import ClassVar
+from functools import partial
+from typing import ClassVar, Literal
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,32 @@ from workbench import Context, InputError, tables
 from workbench.kernels import NONE, Flags
 from workbench.wording import quoted
 from workbench_plugins.encoders.base import ColumnsEncoder, State, TypedBaskets, grouped
+from workbench_plugins.encoders.fields import Field
 from workbench_plugins.encoders.ids import NO, YES, counts_rows, is_named_as_ids
+from workbench_plugins.encoders.parts import role_in_whole
+
+_STATE_ITS_ROLE = (
+    "Name it in `id` or `exclude`, or list it in `columns` with the other items "
+    "if it holds quantities."
+)
+
+Role = Literal["ids", "perhaps ids", "item"]
+
+
+def _role_of(cells: tables.Column, name: str) -> Role:
+    if is_named_as_ids(cells, name):
+        return "ids"
+    return "perhaps ids" if counts_rows(cells) else "item"
+
+
+def _role_of_field(name: str, field: Field) -> Role:
+    return _role_of(field.cells, name)
+
+
+def _role(cells: tables.Column, name: str) -> Role:
+    if tables.is_part(cells.table):
+        return role_in_whole(cells, None, partial(_role_of_field, name), _STATE_ITS_ROLE)
+    return _role_of(cells, name)
 
 
 def _presence(text: str) -> bool | None:
@@ -27,12 +53,11 @@ def _presence(text: str) -> bool | None:
 
 def _rows_with_item(cells: tables.Column) -> Flags:
     presence = [_presence(text) for text in cells.texts.to_pylist()]
-    if None in presence:
-        raise cells.error(
-            cells.spread(np.array([one is None for one in presence]), False),
-            "which is neither yes or no nor a quantity of 0 or more. "
-            "If the column is not an item, name it in `id` or `exclude`.",
-        )
+    cells.refuse(
+        np.array([one is None for one in presence]),
+        "which is neither yes or no nor a quantity of 0 or more. "
+        "If the column is not an item, name it in `id` or `exclude`.",
+    )
     return cells.spread(np.array(presence, np.bool_), False)
 
 
@@ -51,13 +76,13 @@ class OneHot(ColumnsEncoder):
         nameless = "column1" if "column2" not in table.columns else None
         items = []
         for name, cells in zip(names, tables.columns(table, names), strict=True):
-            if is_named_as_ids(cells, "" if name == nameless else tables.clean(name)):
+            role = _role(cells, "" if name == nameless else tables.clean(name))
+            if role == "ids":
                 context.note(f"Column {quoted(name)} names the rows, so it gives no item.")
-            elif counts_rows(cells):
+            elif role == "perhaps ids":
                 raise cells.error(
                     cells.codes != NONE,
-                    "and another number on every row, as ids do. Name it in `id` or `exclude`, "
-                    "or list it in `columns` with the other items if it holds quantities.",
+                    f"and another number on every row, as ids do. {_STATE_ITS_ROLE}",
                 )
             else:
                 items.append(name)

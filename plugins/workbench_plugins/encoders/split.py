@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 from pydantic import AfterValidator, Field
 
 from workbench import Context, InputError, Mentions, tables
-from workbench.kernels import NONE, Counts, Ids
+from workbench.kernels import NONE, Counts, Flags, Ids
 from workbench.wording import named, quoted
 from workbench_plugins.encoders.base import RowEncoder, State, TypedBaskets, grouped
+from workbench_plugins.encoders.parts import MOST_SHARED
 
 _MARKS = ";,|"
 _MARK_NAMES = {"comma": ",", "semicolon": ";", "bar": "|", "tab": "\t", "space": " "}
@@ -39,9 +40,10 @@ def holds_lists(cells: "pd.Series[Any]") -> bool:
     """Whether the cells are real lists, and not texts."""
     if isinstance(cells.dtype, pd.ArrowDtype):
         return hasattr(cells.dtype.pyarrow_dtype, "value_field")
-    return cells.dtype == object and any(
-        issubclass(kind, _COLLECTIONS) for kind in set(map(type, cells))
-    )
+    if cells.dtype != object:
+        return False
+    some = any(issubclass(kind, _COLLECTIONS) for kind in set(map(type, cells)))
+    return tables.decided(cells, ("real lists", cells.name), some, any)
 
 
 def find_separator(table: pd.DataFrame, name: str) -> str | None:
@@ -65,25 +67,58 @@ def choices(table: pd.DataFrame, name: str, separator: str | None = None) -> Cho
 
 
 def _are_written_lists(cells: tables.Column) -> bool:
-    return bool(pc.all(pc.match_substring_regex(cells.texts, _WRITTEN_LIST)).as_py())
+    verdict: bool | None = pc.all(pc.match_substring_regex(cells.texts, _WRITTEN_LIST)).as_py()
+    return tables.decided(cells.table, ("written lists", cells.name), verdict, _some_and_all)
+
+
+def _some_and_all(verdicts: list[bool | None]) -> bool:
+    """A part without texts has no verdict."""
+    return True in verdicts and False not in verdicts
 
 
 def _separator_in(cells: tables.Column) -> str | None:
     if _are_written_lists(cells):
         return None
     holders = {mark: np.asarray(pc.match_substring(cells.texts, mark)) for mark in _MARKS}
-    marks = sorted((mark for mark in _MARKS if holders[mark].any()), key=lambda m: holders[m].sum())
+    found = "".join(mark for mark in _MARKS if holders[mark].any())
+    marks = tables.decided(cells.table, ("marks", cells.name), found, _marks_among)
     if len(marks) > 1:
-        raise cells.error(
-            cells.spread(holders[marks[0]], False),
+        uses = {mark: _Uses.of(cells, holders[mark]) for mark in marks}
+        marks = tables.decided(cells.table, ("rarest mark", cells.name, *marks), uses, _by_rarity)
+        cells.refuse(
+            holders[marks[0]],
             f"so choices may be separated by {named(marks, 'or')}. Set `separator` to one of them.",
         )
     return marks[0] if marks else None
 
 
+def _marks_among(parts: list[str]) -> list[str]:
+    return [mark for mark in _MARKS if any(mark in found for found in parts)]
+
+
+class _Uses(NamedTuple):
+    """The different texts that hold a mark."""
+
+    number: int
+    first: list[str]
+
+    @staticmethod
+    def of(cells: tables.Column, holders: Flags) -> "_Uses":
+        return _Uses(int(holders.sum()), cells.texts.filter(holders)[:MOST_SHARED].to_pylist())
+
+
+def _by_rarity(parts: list[dict[str, _Uses]]) -> list[str]:
+    def texts_with(mark: str) -> int:
+        shared = {text for part in parts for text in part[mark].first}
+        return len(shared) + sum(part[mark].number - len(part[mark].first) for part in parts)
+
+    return sorted(parts[0], key=texts_with)
+
+
 def _cut(cells: tables.Column, separator: str | None) -> Mentions:
     if _are_written_lists(cells):
         lists = [_read_list(cells, code) for code in range(len(cells.texts))]
+        tables.check_passed(cells.table)
         distinct = Mentions.from_lists(lists)
     else:
         mark = separator or _separator_in(cells) or _MARKS[0]

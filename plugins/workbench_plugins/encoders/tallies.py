@@ -6,7 +6,7 @@ import pandas as pd
 from workbench.kernels import NONE, Counts, Floats, Ids, offsets_of
 
 
-def commonest(owners: Ids, codes: Ids, size: int) -> Ids:
+def commonest(owners: Ids, codes: Ids, size: int, weights: Counts | None = None) -> Ids:
     """For each of `size` owners, the code on most of its rows, or `NONE` if it has no row.
 
     Of equals it takes the lowest code.
@@ -14,7 +14,7 @@ def commonest(owners: Ids, codes: Ids, size: int) -> Ids:
     span = int(codes.max(initial=0)) + 1
     places, pairs = pd.factorize(owners.astype(np.int64) * span + codes)
     owner, code = np.divmod(pairs, span)
-    order = np.lexsort((code, -np.bincount(places), owner))
+    order = np.lexsort((code, -np.bincount(places, weights), owner))
     best = order[np.unique(owner[order], return_index=True)[1]]
     chosen = np.full(size, NONE, np.int32)
     chosen[owner[best]] = code[best]

@@ -14,7 +14,7 @@ from workbench import Context, Encoder, InputError, Labels, tables
 from workbench.kernels import NONE, Flags, Floats
 from workbench.options import OneOrMore
 from workbench.wording import named, quoted
-from workbench_plugins.encoders.matching import matching, offer
+from workbench_plugins.encoders.matching import matching, offer_from_whole
 from workbench_plugins.encoders.split import holds_lists
 
 _DAY = 86_400
@@ -149,8 +149,11 @@ class Where(Encoder):
             if not values:
                 continue
             found, unmatched = matching(texts, values)
-            for value in unmatched if training else []:
-                absent = f"{quoted(value)} is in no row of column {name}. {offer(value, texts)}"
+            for value in values if training else []:
+                if not tables.everywhere(cells.table, ("no row", value), value in unmatched):
+                    continue
+                near = offer_from_whole(cells.table, value, texts)
+                absent = f"{quoted(value)} is in no row of column {name}. {near}"
                 if wanted:
                     raise InputError(absent)
                 context.note(absent)
@@ -195,6 +198,7 @@ def _check_comparable(dates: tables.Dates, bound: tables.Dates, option: str) -> 
     for part, values in needed.items():
         if (lacking := dates.written & np.isnan(values)).any():
             raise dates.cells.error(lacking, f"which has no {part} to compare with `{option}`.")
+        tables.check_passed(dates.cells.table)
 
 
 def _on_scale(dates: tables.Dates, bound: tables.Dates) -> Floats:

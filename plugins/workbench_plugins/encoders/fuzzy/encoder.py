@@ -9,7 +9,7 @@ import pyarrow as pa
 from pydantic import Discriminator, Tag
 from pydantic import Field as Option
 
-from workbench import Context, InputError, Mentions, Transactions, tables
+from workbench import Context, Encoder, InputError, Mentions, Transactions, tables
 from workbench.kernels import NONE, Floats
 from workbench.wording import counted, listed, quoted
 from workbench_plugins.encoders.absent import completed
@@ -55,6 +55,9 @@ class Fuzzy(CellEncoder):
     @property
     def quantities(self) -> list[str]:
         return list(self.sets)
+
+    def needs_whole(self) -> str | None:
+        return Encoder.needs_whole(self)
 
     def learn_quantities(
         self, table: pd.DataFrame, fields: dict[str, Field], context: Context
