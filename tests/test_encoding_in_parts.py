@@ -21,7 +21,7 @@ from workbench_plugins.encoders import (
     Where,
 )
 
-TRIALS = 25
+TRIALS = 40
 LONG = {"transaction": "order", "item": "item"}
 ITEMS = ["milk", "Milk", "MILK", " tea", "tea", "Aa", "aa", "bag", "jam", None]
 NUMBERS = [
@@ -111,7 +111,7 @@ def where_numbers(draw, rows):
 
 def where_dates(draw, rows):
     table = lines(draw, rows, day=one_kind(draw, rows, DATES))
-    bound = draw.choice(["2024-03-20", "02/04/2024", "10:00"])
+    bound = draw.choice(["2024-03-20", "2024-03-20", "02/04/2024", "02/04/2024", "10:00"])
     return table, [Where(column="day", at_least=bound), Long(**LONG)]
 
 
@@ -205,14 +205,12 @@ def test_any_cut_gives_the_answer_of_the_whole(case):
             outcome_of(at_once, table, encoders),
             outcome_of(in_parts, parts, encoders),
         )
-        if isinstance(expected, dict) and expected["states"][-1].get("bins"):
-            assert "`discretize` and `breaks`" in found, seed
-        elif not (isinstance(found, str) and "would be put in bins" in found):
+        if "would be put in bins" in str(found):
+            assert isinstance(expected, str) or expected["states"][-1]["bins"], seed
+        else:
             assert found == expected, seed
             answers += isinstance(found, dict)
-        else:
-            assert "list it in `as_text`" in expected, seed  # A word stopped the binning.
-    assert answers >= TRIALS // 5
+    assert answers >= TRIALS // 8
 
 
 def test_the_usual_cases_are_read_once():
@@ -260,6 +258,19 @@ def test_a_column_of_very_many_values_needs_its_role_stated(encoder, stated):
     assert in_parts(cut(table, 500), [stated]) == at_once(table, [stated])
     fewer = table[:1000]
     assert outcome_of(in_parts, cut(fewer, 500), [encoder]) == outcome_of(at_once, fewer, [encoder])
+
+
+def test_a_quantity_is_refused_though_no_part_alone_shows_one():
+    table = table_of(age=[str(20 + row // 3) for row in range(45)])
+    with pytest.raises(InputError, match=r"'age'.*`discretize` and `breaks`.*`as_text`"):
+        in_parts(cut(table, 15, 30), [Categorical()])
+
+
+def test_the_limit_on_weights_is_for_the_baskets_of_all_parts_and_not_for_their_items():
+    table, encoders = table_of(tags=["a;b"] * 3, n=["4e15"] * 3), [Split(weight="n")]
+    assert in_parts(cut(table[:2], 1), encoders) == at_once(table[:2], encoders)
+    with pytest.raises(InputError, match="the weights add up"):
+        in_parts(cut(table, 1, 2), encoders)
 
 
 def test_numbers_in_a_pandas_categorical_stay_labels():

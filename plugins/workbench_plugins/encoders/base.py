@@ -200,11 +200,12 @@ class BasketEncoder(Encoder):
         """For an engine: the final state, and a basket with what each of `texts` becomes.
 
         `texts` are the distinct clean labels of all the typed parts, and `counts` the weight of
-        the baskets that hold each. Large baskets are still to be left out.
+        the baskets that hold each. The weights of the result mean nothing.
         """
         each_once = Mentions.from_flat(np.ones(len(texts), np.int64), texts)
-        transactions = self.settle(each_once, np.asarray(counts, np.float64), state)
-        return self._labelled(transactions, state, names, context)
+        # Only their order matters, and the counts might add up to more than weights may.
+        ranks = np.unique(counts, return_inverse=True)[1].astype(np.float64)
+        return self._labelled(self.settle(each_once, ranks, state), state, names, context)
 
     def _labelled(
         self,
