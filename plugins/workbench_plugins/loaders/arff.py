@@ -1,6 +1,5 @@
 """Tables in Weka's ARFF files."""
 
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from workbench_plugins.loaders.arff_syntax import (
     read_declarations,
     read_entries,
 )
+from workbench_plugins.loaders.storage import File
 from workbench_plugins.loaders.table_loader import FileLoader, Part, check_size, used_names
 from workbench_plugins.loaders.text import Encoding, TextFile, read_text
 
@@ -33,7 +33,7 @@ class Arff(FileLoader):
     encoding: Encoding = "utf-8"
     """The file's text encoding."""
 
-    def read(self, path: Path, context: Context) -> Part:
+    def read(self, path: File, context: Context) -> Part:
         file = read_text(path, self.encoding)
         attributes, data_line = read_declarations(file)
         entries = read_entries(file, data_line)

@@ -4,11 +4,14 @@ Arrow reads a file whose rows are even. One with rows of uneven length, or with 
 and cells over several lines, is read row by row, which also finds the line to name in an error.
 """
 
+import codecs
 from collections import Counter
-from pathlib import Path
-from typing import ClassVar, Literal
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -16,18 +19,33 @@ import pyarrow.csv
 from workbench import Context, InputError, tables
 from workbench.kernels import Counts, Flags
 from workbench.wording import counted, named, quoted
+from workbench_plugins.loaders.csv_parts import CsvCutter
 from workbench_plugins.loaders.header import is_title_over_table
+from workbench_plugins.loaders.storage import File
+from workbench_plugins.loaders.surveys import Layout
 from workbench_plugins.loaders.table_loader import (
-    Layout,
     Part,
     SheetLoader,
     blank_cells,
-    gaps_among,
 )
 from workbench_plugins.loaders.text import SEPARATORS, Encoding, Row, Separator, TextFile, read_text
 
-Body = tuple[pa.Table, Counts, int]
-"""The rows below the header, their lines, and how many blank rows were among them."""
+Body = tuple[pa.Table, Counts, Counts]
+"""The rows below the header, their lines, and the lines of the blank rows, which are left out."""
+
+
+class Top(NamedTuple):
+    """What a file's first rows settle."""
+
+    separator: str
+    layout: Layout
+    start: int
+    """The first line below the header."""
+
+    @property
+    def decimal_is_doubtful(self) -> bool:
+        """Files have semicolons where the comma is the decimal mark, and there 1.234 is whole."""
+        return self.separator == ";"
 
 
 class Csv(SheetLoader):
@@ -43,29 +61,61 @@ class Csv(SheetLoader):
     short_rows: Literal["error", "pad"] = "error"
     """What to do with a row that has too few cells: `pad` takes its last cells to be missing."""
 
-    def read(self, path: Path, context: Context) -> Part:
-        file = self._without_footer(read_text(path, self.encoding), context)
+    def read(self, path: File, context: Context) -> Part:
+        file = self.without_footer(read_text(path, self.encoding), context)
+        top, _ = self.top_of(file, context)
+        part = self.part(top.layout, *self.rows_in(file, top, context), context)
+        return part._replace(decimal_is_doubtful=top.decimal_is_doubtful)
+
+    def needs_whole(self) -> None:
+        return None
+
+    def partitions(
+        self, size: int, context: Context
+    ) -> Sequence[Callable[[Context], pd.DataFrame]]:
+        return self.partitions_of(*CsvCutter(self, size, context.columns).shares(context), size)
+
+    def top_of(self, file: TextFile, context: Context) -> tuple[Top, list[Row]]:
+        """What the first rows settle, and those rows."""
         separator = self.separator or file.declared_separator or self._find_separator(file)
-        layout = self.layout(str(path), self._sample(file, separator, strict=True), context)
+        sample = self._sample(file, separator, strict=True)
+        layout = self.layout(str(file.path), sample, context)
         start = layout.header.line
         if self.header is not False:
             start = file.line_after_row(separator, start)
-        body = _read_even_rows(file, separator, layout, start)
-        cells, lines, blank_rows = body or self._read_row_by_row(file, separator, layout, start)
-        if len(lines) > 1:
-            self.check_last_row(layout.file, next(file.rows(separator, int(lines[-1]))))
-        context.drop(blank_rows, "blank")
-        # Files have semicolons where the comma is the decimal mark, and there 1.234 is whole.
-        part = self.part(layout, cells, lines, context)
-        return part._replace(decimal_is_doubtful=separator == ";")
+        return Top(separator, layout, start), sample
 
-    def _without_footer(self, file: TextFile, context: Context) -> TextFile:
+    def rows_in(
+        self,
+        file: TextFile,
+        top: Top,
+        context: Context,
+        is_first: bool = True,
+        is_last: bool = True,
+    ) -> tuple[pa.Table, Counts]:
+        """The cells and lines of the rows that are not blank, in a file or in a piece of one."""
+        separator, layout, start = top.separator, top.layout, max(top.start, file.above + 1)
+        body = _read_even_rows(file, separator, layout, start)
+        cells, lines, blanks = body or self._read_row_by_row(file, separator, layout, start)
+        if is_last:
+            blanks = blanks[blanks < lines.max(initial=0)]
+            if len(lines) > int(is_first):
+                self.check_last_row(layout.file, next(file.rows(separator, int(lines[-1]))))
+        context.drop(len(blanks), "blank")
+        return cells, lines
+
+    def footer_among(self, lines: pa.Array) -> Counts:
+        """The places of the footer's rows among a file's last lines."""
+        filled = np.flatnonzero(~_are_blank(lines, self.separator or "".join(SEPARATORS)))
+        return filled[max(len(filled) - (self.footer or 0), 0) :]
+
+    def without_footer(self, file: TextFile, context: Context) -> TextFile:
         if not self.footer:
             return file
-        filled = np.flatnonzero(~_are_blank(file.lines, self.separator or "".join(SEPARATORS)))
-        footer = filled[-self.footer :]
+        footer = self.footer_among(file.lines)
         context.drop(len(footer), "in the footer")
-        return TextFile(file.path, file.data[: file.offset_of(footer[0] + 1) if len(footer) else 0])
+        end = file.offset_of(file.above + footer[0] + 1) if len(footer) else 0
+        return replace(file, data=file.data[:end])
 
     def _sample(self, file: TextFile, separator: str, *, strict: bool) -> list[Row]:
         return self.sample(file.rows(separator, file.first_line(self.skip), strict=strict))
@@ -106,8 +156,8 @@ class Csv(SheetLoader):
             for place, column in columns.items():
                 column.append(cells[place])
         arrays = [pa.array(column, pa.large_string()) for column in columns.values()]
-        blank_rows = sum(line < lines[-1] for line in blank_lines) if lines else 0
-        return pa.table(arrays, list(layout.wanted.values())), np.array(lines, np.int64), blank_rows
+        table = pa.table(arrays, list(layout.wanted.values()))
+        return table, np.array(lines, np.int64), np.array(blank_lines, np.int64)
 
     def _check_width(self, file: TextFile, row: Row, least: int, layout: Layout) -> None:
         line, cells = row
@@ -157,7 +207,7 @@ def _has_space_that_counts(file: TextFile, separator: str) -> bool:
 
 def _first_lines(file: TextFile, start: int) -> Counts:
     """The lines from `start` on that do not begin within quotes, if no quote is a stray."""
-    quotes = np.asarray(pc.count_substring(file.lines[start - 1 :], '"'))
+    quotes = np.asarray(pc.count_substring(file.lines[start - file.above - 1 :], '"'))
     return start + np.flatnonzero((np.cumsum(quotes) - quotes) % 2 == 0)
 
 
@@ -170,13 +220,15 @@ def _are_well_quoted(rows: pa.Array, separator: str) -> bool:
 
 def _read_even_rows(file: TextFile, separator: str, layout: Layout, start: int) -> Body | None:
     """The body as Arrow reads it, if the line on which each of its rows starts is certain."""
-    if _has_space_that_counts(file, separator):
+    offset = file.offset_of(start)
+    # Arrow would pass over a mark here, but not further down.
+    if file.data.startswith(codecs.BOM_UTF8, offset) or _has_space_that_counts(file, separator):
         return None
     places = [str(place) for place in range(len(layout.names))]
     wanted = [places[place] for place in layout.wanted]
     try:
         cells = pyarrow.csv.read_csv(
-            pa.py_buffer(file.data)[file.offset_of(start) :],
+            pa.py_buffer(file.data)[offset:],
             pyarrow.csv.ReadOptions(column_names=places, block_size=1 << 22),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=b'"' in file.data, ignore_empty_lines=False
@@ -198,7 +250,7 @@ def _read_even_rows(file: TextFile, separator: str, layout: Layout, start: int) 
         if len(cells) != len(lines) or not _are_well_quoted(file.spans(lines), separator):
             return None
     if not (blank := blank_cells(cells)).any():
-        return cells, lines, 0
+        return cells, lines, lines[:0]
     # The columns that were not read may have something in them.
     blank[blank] = _are_blank(file.spans(lines).filter(blank), separator)
-    return cells.filter(~blank), lines[~blank], gaps_among(~blank)
+    return cells.filter(~blank), lines[~blank], lines[blank]

@@ -1,12 +1,12 @@
 """Tables in workbooks."""
 
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
 
 from workbench import Context, tables
+from workbench_plugins.loaders.storage import File
 from workbench_plugins.loaders.table_loader import Part, SheetLoader, blank_cells, gaps_among
 from workbench_plugins.loaders.workbook import WORKBOOK_SUFFIXES, read_sheet
 
@@ -20,7 +20,7 @@ class Excel(SheetLoader):
     sheet: str | None = None
     """The sheet's name, or its number from 1. It is needed only if several sheets hold data."""
 
-    def read(self, path: Path, context: Context) -> Part:
+    def read(self, path: File, context: Context) -> Part:
         sheet = read_sheet(path, self.sheet, context)
         layout = self.layout(str(path), self.sample(sheet.rows()), context)
         start = layout.header.line + (self.header is not False)

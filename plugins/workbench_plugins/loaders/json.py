@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import chain, repeat
-from pathlib import Path
 from typing import Any, ClassVar
 
 import pyarrow as pa
@@ -10,6 +9,7 @@ import pyarrow as pa
 from workbench import Context
 from workbench.wording import quoted
 from workbench_plugins.loaders.json_text import JSON_SUFFIXES, JsonRows, read_json
+from workbench_plugins.loaders.storage import File
 from workbench_plugins.loaders.table_loader import FileLoader, Part, check_size, used_names
 from workbench_plugins.loaders.text import Encoding
 
@@ -25,7 +25,7 @@ class Json(FileLoader):
     encoding: Encoding = "utf-8"
     """The file's text encoding."""
 
-    def read(self, path: Path, context: Context) -> Part:
+    def read(self, path: File, context: Context) -> Part:
         rows = read_json(path, self.encoding, self.records, self.decimal)
         rows.require(
             dict,

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from workbench import InputError
 from workbench.kernels import Counts, offsets_of
 from workbench.tables import format_suffix
 from workbench.wording import named, quoted
+from workbench_plugins.loaders.storage import File
 from workbench_plugins.loaders.text import TextFile, read_text
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -29,7 +29,7 @@ _FLAGS = {True: "true", False: "false"}
 class JsonRows:
     """The records or arrays in a file."""
 
-    path: Path
+    path: File
     values: list[Any]
     lines: Counts
     """Each value's line or, within one array, its number from 1."""
@@ -74,7 +74,7 @@ class JsonRows:
 
 
 def read_json(
-    path: Path, encoding: str, records: str | None = None, decimal: str | None = None
+    path: File, encoding: str, records: str | None = None, decimal: str | None = None
 ) -> JsonRows:
     """The values of one array, or those that follow one another. `records` is the array's key."""
     file = read_text(path, encoding, limit_lines=False)
@@ -107,10 +107,10 @@ def read_json(
     return JsonRows(path, values, lines)
 
 
-def _is_one_line_of_many(value: Any, path: Path) -> bool:
+def _is_one_line_of_many(value: Any, path: File) -> bool:
     """Whether a file's only value is one row of JSON Lines, and not an array of all the rows."""
     holds_rows = isinstance(value, list) and any(isinstance(one, dict | list) for one in value)
-    return format_suffix(path) in JSON_SUFFIXES[1:] and not holds_rows
+    return format_suffix(path.name) in JSON_SUFFIXES[1:] and not holds_rows
 
 
 def _values_in(file: TextFile, decoder: json.JSONDecoder) -> tuple[list[Any], Counts]:
@@ -127,7 +127,7 @@ def _values_in(file: TextFile, decoder: json.JSONDecoder) -> tuple[list[Any], Co
     return values, np.array(lines, np.int64)
 
 
-def _rows_within(documents: list[Any], records: str | None, path: Path) -> list[Any]:
+def _rows_within(documents: list[Any], records: str | None, path: File) -> list[Any]:
     """The array that is the whole file, or the arrays under the key `records`."""
     if records is not None:
         found = [one.get(records) if isinstance(one, dict) else None for one in documents]

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -16,13 +16,21 @@ from workbench import Context, InputError, Loader, tables
 from workbench.kernels import Counts, Flags, offsets_of
 from workbench.options import OneOrMore, Positive, Whole
 from workbench.wording import counted, named, quoted
-from workbench_plugins.loaders.files import PathLoader
+from workbench_plugins.loaders.files import PathLoader, runs_of
 from workbench_plugins.loaders.header import (
     MOST_COLUMNS,
-    Header,
     HeaderSearch,
     first_rows,
     is_totals,
+)
+from workbench_plugins.loaders.storage import File
+from workbench_plugins.loaders.surveys import (
+    Layout,
+    Verdict,
+    holds,
+    survey_of,
+    suspects_among,
+    verdict_on,
 )
 from workbench_plugins.loaders.text import Row
 
@@ -41,6 +49,16 @@ class Part(NamedTuple):
     header: list[str]
     """Every column's name."""
     decimal_is_doubtful: bool = False
+
+    def without_rows(self) -> "Part":
+        return self._replace(cells=self.cells.schema.empty_table(), lines=np.empty(0, np.int64))
+
+
+class Share(NamedTuple):
+    """A file, or some of its rows, that an engine is to read."""
+
+    size: int
+    read: Callable[[Context], Part]
 
 
 def _is_text(column: pa.ChunkedArray) -> bool:
@@ -89,9 +107,21 @@ class TableLoader(Loader):
         """The table's parts, in order."""
 
     def load(self, context: Context) -> pd.DataFrame:
-        parts = self.parts(context)
+        return self._table_of(self.parts(context), context)
+
+    def partitions_of(
+        self, model: Part, shares: Sequence[Share], size: int
+    ) -> list[Callable[[Context], pd.DataFrame]]:
+        """Small shares are read together. `model` has no rows, and the columns that all take."""
+        runs = runs_of([share.size for share in shares], size)
+        return [partial(self._read_shares, model, shares[run]) for run in runs]
+
+    def _read_shares(self, model: Part, shares: Sequence[Share], context: Context) -> pd.DataFrame:
+        return self._table_of([model, *(share.read(context) for share in shares)], context)
+
+    def _table_of(self, parts: list[Part], context: Context) -> pd.DataFrame:
         lines_before = np.cumsum([0] + [part.lines.max(initial=0) for part in parts[:-1]])
-        cells = _stacked(parts)
+        cells = stacked(parts)
         columns = context.map(self.with_nulls, cells.columns, "cleaning cells")
         cells = pa.table(columns, cells.column_names)
         kept = {one.type: pd.ArrowDtype(one.type) for one in columns if _needs_arrow(one)}
@@ -132,7 +162,7 @@ class TableLoader(Loader):
         return pc.is_in(texts, pa.array(["", *map(tables.clean, self.missing)], texts.type))
 
 
-def _stacked(parts: list[Part]) -> pa.Table:
+def stacked(parts: list[Part]) -> pa.Table:
     """One table, with the first part's column names and order."""
     first, *others = parts
     names = first.cells.column_names
@@ -159,22 +189,11 @@ class FileLoader(PathLoader, TableLoader):
     """A loader of a table from each file."""
 
     @abstractmethod
-    def read(self, path: Path, context: Context) -> Part:
+    def read(self, path: File, context: Context) -> Part:
         """The table in one file."""
 
     def parts(self, context: Context) -> list[Part]:
         return [self.read(path, context) for path in self.files()]
-
-
-class Layout(NamedTuple):
-    """Where a sheet's cells are."""
-
-    file: str
-    header: Header
-    names: list[str]
-    """A name for every column, made up where the header has none."""
-    wanted: dict[int, str]
-    """The places and names of the columns to read."""
 
 
 class SheetLoader(FileLoader):
@@ -241,25 +260,40 @@ class SheetLoader(FileLoader):
             )
         return Layout(file, header, names, wanted)
 
-    def part(self, layout: Layout, cells: pa.Table, lines: Counts, context: Context) -> Part:
-        """The rows below the header, less those that are not data. Blank rows are already out."""
-        for reason, unwanted in (
-            ("named in `drop_lines`", np.isin(lines, self.drop_lines)),
-            ("a repeat of the header", _repeats_header(cells, layout)),
-        ):
-            if unwanted.any():
-                context.drop(int(unwanted.sum()), reason)
-                cells, lines = cells.filter(~unwanted), lines[~unwanted]
-        # A separator at the end of each line makes a column with no name and no cells.
-        unnamed = [name for place, name in layout.wanted.items() if not layout.header.names[place]]
-        void = {name for name in unnamed if _holds(cells[name], "").all()}
+    def without_dropped(
+        self, cells: pa.Table, lines: Counts, context: Context
+    ) -> tuple[pa.Table, Counts]:
+        dropped = np.isin(lines, self.drop_lines)
+        return _without(cells, lines, dropped, "named in `drop_lines`", context)
+
+    def part(
+        self,
+        layout: Layout,
+        cells: pa.Table,
+        lines: Counts,
+        context: Context,
+        verdict: Verdict | None = None,
+    ) -> Part:
+        """The rows below the header, less those that are not data. Blank rows are already out.
+
+        If they are not all of the sheet's rows, the `verdict` on all must be given.
+        """
+        cells, lines = self.without_dropped(cells, lines, context)
+        verdict = verdict or verdict_on([survey_of(cells, layout, is_whole=True)], layout)
+        if verdict.suspects_are_headers:
+            repeats = suspects_among(cells, layout)
+            cells, lines = _without(cells, lines, repeats, "a repeat of the header", context)
+        void = verdict.void
         if void and len(void) < cells.num_columns:
             cells = cells.select([name for name in layout.wanted.values() if name not in void])
         return Part(layout.file, cells, lines, [name for name in layout.names if name not in void])
 
 
-def _holds(column: pa.ChunkedArray, text: str) -> Flags:
-    return np.asarray(pc.equal(tables.trim_all(column), text).fill_null(not text))
+def _without(
+    cells: pa.Table, lines: Counts, unwanted: Flags, reason: str, context: Context
+) -> tuple[pa.Table, Counts]:
+    context.drop(int(unwanted.sum()), reason)
+    return (cells.filter(~unwanted), lines[~unwanted]) if unwanted.any() else (cells, lines)
 
 
 def blank_cells(cells: pa.Table) -> Flags:
@@ -267,23 +301,10 @@ def blank_cells(cells: pa.Table) -> Flags:
     blank = np.ones(len(cells), np.bool_)
     for column in cells.columns:
         if blank.any():
-            blank &= _holds(column, "")
+            blank &= holds(column, "")
     return blank
 
 
 def gaps_among(filled: Flags) -> int:
     """How many blank rows there are, not counting those after the last filled one."""
     return len(np.trim_zeros(filled, "b")) - int(filled.sum())
-
-
-def _repeats_header(cells: pa.Table, layout: Layout) -> Flags:
-    """Where exports were pasted together: rows that hold the names, which no other row does."""
-    none = np.zeros(len(cells), np.bool_)
-    names = [name for place, name in layout.wanted.items() if layout.header.names[place]]
-    if len(names) < 2:
-        return none
-    repeats = _holds(cells[names[0]], names[0])
-    if repeats.all() or not repeats.any():
-        return none
-    alike = all((_holds(cells[name], name) == repeats).all() for name in names[1:])
-    return repeats if alike else none

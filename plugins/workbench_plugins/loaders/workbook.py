@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import countOf, indexOf, itemgetter
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +12,7 @@ import pyarrow as pa
 from workbench import Context, InputError, tables
 from workbench.wording import counted, named, quoted, suggestion
 from workbench_plugins.loaders.cells import as_texts
+from workbench_plugins.loaders.storage import File
 from workbench_plugins.loaders.text import Row
 
 if TYPE_CHECKING:
@@ -50,13 +50,13 @@ class Sheet:
         return pa.LargeListArray.from_arrays(np.arange(len(rows) + 1) * len(self.grid[0]), texts)
 
 
-def read_sheet(path: Path, wanted: str | None, context: Context) -> Sheet:
+def read_sheet(path: File, wanted: str | None, context: Context) -> Sheet:
     """The sheet with this name or number, or else the only one that holds data."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         # From the open file, the format is told by its content and not by its name.
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with path.open(seeking=True) as file, CalamineWorkbook.from_filelike(file) as book:
             if wanted is None:
                 sheet = _only_sheet(book, path, context)
             else:
@@ -72,7 +72,7 @@ def read_sheet(path: Path, wanted: str | None, context: Context) -> Sheet:
         ) from error
 
 
-def _values(sheet: Any, path: Path, context: Context) -> list[list[Any]]:
+def _values(sheet: Any, path: File, context: Context) -> list[list[Any]]:
     from python_calamine import CellError
 
     grid: list[list[Any]] = sheet.to_python(preserve_errors=True)
@@ -86,7 +86,7 @@ def _values(sheet: Any, path: Path, context: Context) -> list[list[Any]]:
     return grid
 
 
-def _sheet_name(names: list[str], wanted: str, path: Path) -> str:
+def _sheet_name(names: list[str], wanted: str, path: File) -> str:
     if found := tables.candidates(names, [wanted])[0]:
         return str(found[0])
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
@@ -98,7 +98,7 @@ def _sheet_name(names: list[str], wanted: str, path: Path) -> str:
     )
 
 
-def _only_sheet(book: "CalamineWorkbook", path: Path, context: Context) -> Any:
+def _only_sheet(book: "CalamineWorkbook", path: File, context: Context) -> Any:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     grids = [one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
