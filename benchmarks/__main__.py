@@ -13,6 +13,7 @@ from benchmarks import (
     applying,
     clustering,
     datasets,
+    engine,
     loading,
     mining,
     processes,
@@ -31,6 +32,7 @@ OTHER_SUITES = {
     "limits": processes.limits,
     "report": report.run,
     "steps": steps.run,
+    "engine": engine.run,
 }
 MINING_SUITES = {
     "itemsets": mining.itemsets,

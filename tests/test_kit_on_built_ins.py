@@ -17,7 +17,7 @@ SUBJECTS = {
         f"{stage}-{name}": one
         for stage, of in INSTALLED.steps.items()
         for name, one in of.items()
-        if stage != "load"
+        if stage not in ("load", "engine")
     },
     **{f"measure-{name}": one for name, one in INSTALLED.measures.items()},
     **{f"view-{name}": one for name, one in INSTALLED.views.items()},

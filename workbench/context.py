@@ -1,5 +1,6 @@
 """What a step may use of the run around it."""
 
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -51,6 +52,8 @@ class Context(Workers):
     honoured: set[Constraint] = field(default_factory=set)
     """The miner adds those of `constraints` by which it has cut its search short."""
     outputs: Outputs = field(default_factory=Outputs)
+    engine_lock: threading.Lock = field(default_factory=threading.Lock)
+    """Held while an engine runs, so that Ctrl-C can wait for it to stop its workers."""
     listener: Callable[[Event], None] = lambda event: None
 
     def note(self, text: str) -> None:

@@ -22,7 +22,19 @@ from workbench.measures import Measure
 from workbench.mining import ItemsetMiner, Request
 from workbench.record import Branch, Run, StepRecord
 from workbench.saving.folder import RunFolder
-from workbench.steps import Encoder, Filter, Loader, Miner, Reporter, RunLoader, Step, Validator
+from workbench.steps import (
+    Encoder,
+    Engine,
+    Filter,
+    Link,
+    Loader,
+    Miner,
+    Reader,
+    Reporter,
+    RunLoader,
+    Step,
+    Validator,
+)
 from workbench.views import View
 
 __all__ = [
@@ -34,6 +46,7 @@ __all__ = [
     "Context",
     "Differences",
     "Encoder",
+    "Engine",
     "Event",
     "Filter",
     "Fold",
@@ -44,6 +57,7 @@ __all__ = [
     "Itemsets",
     "Labels",
     "LimitError",
+    "Link",
     "Loader",
     "Measure",
     "Mentions",
@@ -51,6 +65,7 @@ __all__ = [
     "Patterns",
     "PipelineError",
     "PluginError",
+    "Reader",
     "Reporter",
     "Request",
     "Result",

@@ -155,7 +155,7 @@ def profile_of(data: object) -> dict[str, Any]:
     commonest = commonest[np.argsort(-counts[commonest], kind="stable")[:_COMMONEST_ITEMS]]
     labels = data.labels.arrow.take(commonest).to_pylist()
     # A fuzzy row holds its items by degrees, so it has no one size.
-    by_size = np.bincount(data.items.sizes, data.weights * (data.scale == 1)).astype(np.int64)
+    by_size = data.by_size() * (data.scale == 1)
     return {
         "baskets": data.total // data.scale,
         "items": len(data.labels),

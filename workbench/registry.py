@@ -66,7 +66,7 @@ _OFFERINGS = {
     "workbench_steps": _Offering(
         "step",
         _is_step,
-        "a subclass of Loader, Encoder, Miner, Validator, Filter or Reporter",
+        "a subclass of Loader, Encoder, Miner, Validator, Filter, Reporter or Engine",
         ("stage", "name"),
     ),
     "workbench_measures": _Offering("measure", lambda one: isinstance(one, Measure), "a Measure"),

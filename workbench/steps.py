@@ -1,4 +1,4 @@
-"""The six kinds of step. A step is one class, and its typed fields are its options.
+"""The seven kinds of step. A step is one class, and its typed fields are its options.
 
 What a step takes and gives is read from the annotations of its main method, so that a chain
 that cannot work is refused before any data is read.
@@ -9,8 +9,9 @@ import inspect
 import typing
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
 from pydantic import (
@@ -74,7 +75,7 @@ def _anchored(path: Path, folder: Path) -> Path:
 
 
 class Step(BaseModel):
-    """A configured step. Subclass one of the six kinds below, not this."""
+    """A configured step. Subclass one of the seven kinds below, not this."""
 
     model_config = ConfigDict(
         extra="forbid",
@@ -347,7 +348,42 @@ class Reporter(Step):
         return taken
 
 
-STAGES = tuple(kind.stage for kind in (Loader, Encoder, Miner, Validator, Filter, Reporter))
+class Link(NamedTuple):
+    """One step of the chain from a file to transactions, as an engine is given it."""
+
+    step: Step
+    context: Context
+    """For the step's notes, and the rows that it leaves out."""
+    blame: Callable[[], AbstractContextManager[None]]
+    """What is raised within this names the step."""
+
+
+Reader = Callable[[Sequence[Link]], tuple[Transactions, list[tuple[int, Any]]]]
+"""Runs a loader and its encoders. Gives a `mining.Spread`, and each step's rows and state."""
+
+
+class Engine(Step):
+    """Runs the loader, the encoders and the search where the data is."""
+
+    stage: ClassVar[str] = "engine"
+
+    def refusal(self, step: Step) -> str | None:
+        """Why this engine cannot run a loader, encoder or miner, as the end of a sentence."""
+        return step.needs_whole()
+
+    @abstractmethod
+    def started(self, steps: Sequence[Step], context: Context, /) -> AbstractContextManager[Reader]:
+        """Ready to run `steps`, until the last miner is done."""
+
+    @classmethod
+    def takes(cls) -> tuple[type, ...]:
+        return cls.takes_by_default
+
+    def gives(self, taken: type) -> type:
+        return taken
+
+
+STAGES = tuple(kind.stage for kind in (Loader, Encoder, Miner, Validator, Filter, Reporter, Engine))
 
 
 def title_of(step: type[Step]) -> str:

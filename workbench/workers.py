@@ -71,6 +71,7 @@ class Workers:
         try:
             if brief:
                 work_through(is_caller=True)
+                futures = [one for one in futures if not one.cancel()]  # Some may not have woken.
             # With a timeout, which also lets a notebook's interrupt through.
             while futures and wait(futures, timeout=0.1).not_done:
                 self.progress(what, len(outcomes), len(tasks))

@@ -21,6 +21,7 @@ _STAGES = {
     "validate": "The step that holds data out from the miner.",
     "filter": "A step or a list, run in order on the result.",
     "report": "A step or a list, to show or write the result.",
+    "engine": "Where the data is loaded, encoded and mined, if not in this process.",
 }
 _PLUGIN_FILES: Schema = {
     "description": "Python files with hooks. They run only with --allow-plugin-files.",
@@ -81,7 +82,8 @@ def _stage(stage: str) -> Schema:
     return {
         "description": _STAGES[stage],
         "if": {"type": "array"},
-        "then": {"items": step} | ({"maxItems": 1} if stage in ("load", "validate") else {}),
+        "then": {"items": step}
+        | ({"maxItems": 1} if stage in ("load", "validate", "engine") else {}),
         "else": step if stage in ("load", "mine") else {"if": {"type": "null"}, "else": step},
     }
 

@@ -18,6 +18,8 @@ from workbench.pipeline.source import read_source
 from workbench.registry import Registry
 from workbench.wording import printable
 
+_SECONDS_FOR_AN_ENGINE = 10
+
 
 def _plan(path: Path, settings: list[str], allow_files: bool) -> Plan:
     source = read_source(path)
@@ -35,6 +37,7 @@ def watched_context(on_interrupt: OnInterrupt) -> Iterator[Context]:
         context = Context(listener=display)
         # In reverse order. Drafts go last, so that a reporter has no time to reopen one.
         on_interrupt(context.outputs.discard)
+        on_interrupt(lambda: context.engine_lock.acquire(timeout=_SECONDS_FOR_AN_ENGINE))
         on_interrupt(display.close)
         on_interrupt(lambda: context.stop.fill(True))
         yield context
@@ -56,6 +59,8 @@ def check(_on_interrupt: OnInterrupt, path: Path, settings: list[str], allow_fil
         steps = [placed for placed in chain if placed]
         flow = " > ".join(placed.step.name for placed in steps)
         lines.append(f"  {route.label}: {flow} gives {type_name(steps[-1].gives)}")
+    if plan.engine:
+        lines.append(f"  The data is loaded, encoded and mined on {plan.engine.step.name}.")
     if plan.loader and not plan.routes:
         lines.append("  " + " > ".join(one.step.name for one in [plan.loader, *plan.refilters]))
     print("\n".join(map(printable, lines)))

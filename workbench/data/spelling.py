@@ -36,6 +36,17 @@ class Spellings:
         labels, ids = Labels.collect(pa.concat_arrays([old, texts.cast(old.type)]))
         return settle_case(labels, np.bincount(ids[: len(old)], minlength=len(labels)), case)
 
+    @staticmethod
+    def of_ids(ids: pa.Array) -> "Spellings":
+        """Basket ids are never merged, but their case twins are named."""
+        distinct = ids[:0] if _folded(ids).equals(ids) else pc.unique(ids).drop_null()
+        return Spellings(apart=[distinct.take(one).to_pylist() for one in _case_twins(distinct)])
+
+    def notes_on_ids(self) -> list[str]:
+        """The sentence that names those twins, if there are any."""
+        note = f"Ids that differ only in letter case were kept apart: {_twins(self.apart)}."
+        return [note] * bool(self.apart)
+
     def add(self, other: "Spellings", prefix: str) -> None:
         """Take on `other`'s decisions, for items whose labels are `prefix` and then its own."""
         self.merged.update({prefix + rare: prefix + usual for rare, usual in other.merged.items()})
@@ -85,15 +96,6 @@ def _case_twins(texts: pa.Array) -> list[list[int]]:
     for item in np.flatnonzero(np.bincount(folded)[folded] > 1).tolist():
         groups[folded[item]].append(item)
     return list(groups.values())
-
-
-def notes_on_ids(ids: pa.Array) -> list[str]:
-    """Basket ids are never merged, but their case twins are named."""
-    if _folded(ids).equals(ids):
-        return []
-    distinct = pc.unique(ids).drop_null()
-    twins = [distinct.take(group).to_pylist() for group in _case_twins(distinct)]
-    return [f"Ids that differ only in letter case were kept apart: {_twins(twins)}."] * bool(twins)
 
 
 def _is_ordinary_word(label: str) -> bool:

@@ -94,6 +94,10 @@ class Transactions:
         """N: the weight of all the baskets."""
         return int(self.weights.sum())
 
+    def by_size(self) -> Counts:
+        """The weight of the baskets that have no item, of those that have one, and so on."""
+        return np.bincount(self.items.sizes, self.weights).astype(np.int64)
+
     def count(self, itemsets: Itemsets | ItemLists | Iterable[Iterable[object]]) -> Counts:
         """The weight of the baskets that hold each itemset; 0 where an item is unknown."""
         if isinstance(itemsets, Itemsets):

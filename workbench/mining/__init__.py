@@ -20,6 +20,7 @@ from workbench.mining.pattern_tree import (
 )
 from workbench.mining.projection import Projection, item_tidsets, search_projections
 from workbench.mining.request import Request
+from workbench.mining.spread import SharedSearch, Spread
 from workbench.mining.tasks import SearchKernel, search_by_first_item
 
 __all__ = [
@@ -30,6 +31,8 @@ __all__ = [
     "Projection",
     "Request",
     "SearchKernel",
+    "SharedSearch",
+    "Spread",
     "add_itemset",
     "add_perfect_extension",
     "can_grow",

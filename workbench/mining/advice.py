@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from workbench.context import Context
 from workbench.data.patterns import Patterns
 from workbench.data.rules import Rules
@@ -36,7 +38,7 @@ def explain_empty(miner: "ItemsetMiner", transactions: Transactions, context: Co
     nothing = "No rules" if miner.target == "rules" else "No itemsets"
     if not transactions.item_counts.any():
         return f"{nothing}: the data has no {'items' if transactions.total else 'baskets'}."
-    longest = int(transactions.items.sizes[transactions.weights > 0].max())
+    longest = int(np.flatnonzero(transactions.by_size())[-1])
     if longest < miner.shortest:
         return f"{nothing}: no basket has more than {counted(longest, 'item')}."
     quiet = replace(context, notes=[], listener=lambda event: None)

@@ -42,6 +42,7 @@ from workbench.mining.lookup import (
 )
 from workbench.mining.pattern_tree import PatternTree, list_node
 from workbench.mining.request import Request
+from workbench.mining.spread import searched
 from workbench.mining.tasks import grow_trees
 from workbench.mining.walk import (
     Walk,
@@ -134,19 +135,29 @@ def condensed_itemsets(
     target: str, transactions: Transactions, request: Request, context: Context
 ) -> Itemsets:
     """The closed, maximal or generator itemsets."""
+    found = searched(
+        partial(_walked, target), transactions, request, context, target != "generators"
+    )
+    return _generators_among(found, context) if target == "generators" else found
+
+
+def _walked(
+    target: str, transactions: Transactions, request: Request, context: Context
+) -> Itemsets:
     whole, every_item = target != "generators", np.ones(len(transactions.labels), np.bool_)
     database = frequent_database(transactions, request.min_count, context, whole=whole)
     goal = _Goal(every_item, every_item & whole, not whole, target == "maximal")
     trees = grow_trees(partial(_search, goal), database, request, context)
     nodes, listed = listed_nodes(trees)
-    itemsets = Itemsets(
+    return Itemsets(
         items=paths_to(nodes, listed, transactions.labels, context),
         counts=nodes["count"][listed],
         total=transactions.total,
         scale=transactions.scale,
     )
-    if target != "generators":
-        return itemsets
+
+
+def _generators_among(itemsets: Itemsets, context: Context) -> Itemsets:
     table, generators = table_of(itemsets), np.ones(len(itemsets), np.bool_)
     context.map(
         lambda rows: _mark_generators(table, *rows, generators),

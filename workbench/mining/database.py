@@ -142,21 +142,17 @@ def _condensed(
     )
 
 
-def frequent_database(
-    transactions: Transactions,
-    min_count: int,
-    context: Context,
-    *,
-    reads_baskets: Callable[[Baskets], bool] = lambda baskets: False,
-    whole: bool = False,
-) -> Database:
-    """The database of the items that reach `min_count`.
-
-    Dense baskets become tidsets, unless the search `reads_baskets` themselves.
-    """
-    counts = transactions.item_counts
+def ranked_items(counts: Counts, min_count: int) -> Ids:
+    """The ids of the items that reach `min_count`, the commonest first."""
     frequent = np.flatnonzero(counts >= min_count)
-    ids = frequent[np.argsort(-counts[frequent], kind="stable")].astype(np.int32)
+    return frequent[np.argsort(-counts[frequent], kind="stable")].astype(np.int32)
+
+
+def _frequent(
+    transactions: Transactions, min_count: int, context: Context
+) -> tuple[Baskets, _Condensed]:
+    counts = transactions.item_counts
+    ids = ranked_items(counts, min_count)
     ranks = np.arange(len(ids), dtype=np.int32)
     rank_of = np.full(len(counts), NONE, np.int32)
     rank_of[ids] = ranks
@@ -169,8 +165,28 @@ def frequent_database(
         unmarked = np.where(found.entries < 0, len(ids), found.entries)  # As an item that is rare.
         same_rank = np.append(ranks, NONE)
         found = _condensed(found.offsets, unmarked, weights, same_rank, len(ids), context)
-    baskets = Baskets(found.entries, found.offsets, ids, counts[ids])
-    cells = (len(found.offsets) - 1) * len(ids)
+    return Baskets(found.entries, found.offsets, ids, counts[ids]), found
+
+
+def frequent_baskets(transactions: Transactions, min_count: int, context: Context) -> Baskets:
+    """The baskets of `frequent_database`."""
+    return _frequent(transactions, min_count, context)[0]
+
+
+def frequent_database(
+    transactions: Transactions,
+    min_count: int,
+    context: Context,
+    *,
+    reads_baskets: Callable[[Baskets], bool] = lambda baskets: False,
+    whole: bool = False,
+) -> Database:
+    """The database of the items that reach `min_count`.
+
+    Dense baskets become tidsets, unless the search `reads_baskets` themselves.
+    """
+    baskets, found = _frequent(transactions, min_count, context)
+    cells = (len(found.offsets) - 1) * len(baskets.ids)
     if found.holders_by_chunk[:, 1:].sum() > _DENSE * cells and not reads_baskets(baskets):
         return Database(baskets, found.offsets[:0], found.entries[:0], *_tidsets(baskets), whole)
     no_tidsets = np.empty((0, 0), np.uint64), np.empty(0, np.int64)

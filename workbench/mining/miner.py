@@ -25,6 +25,7 @@ from workbench.mining.exclusion import without_pairs
 from workbench.mining.induction import RuleRequest, induce_rules
 from workbench.mining.request import DEFAULT_MAX_PATTERNS, Request, least_count
 from workbench.mining.rule_search import search_rules
+from workbench.mining.spread import of_first_items, searched
 from workbench.mining.top import commonest, first_by_count
 from workbench.options import ItemPatterns, OneOrMore, Positive, Share, Whole
 from workbench.steps import Miner
@@ -111,6 +112,9 @@ class ItemsetMiner(Miner):
 
     def gives(self, taken: type) -> type:
         return Rules if self.target == "rules" else Itemsets
+
+    def needs_whole(self) -> str | None:
+        return "`by` counts every pattern again in each group's baskets." if self.by else None
 
     def least_count(self, transactions: Transactions) -> int:
         """The count that meets both `min_support` and `min_count`."""
@@ -207,7 +211,14 @@ class ItemsetMiner(Miner):
         return without_pairs(rules, transactions.exclusive_pairs)
 
     def _frequent(self, transactions: Transactions, request: Request, context: Context) -> Itemsets:
+        return searched(self._frequent_here, transactions, request, context, False)
+
+    def _frequent_here(
+        self, transactions: Transactions, request: Request, context: Context
+    ) -> Itemsets:
         itemsets = self.search(transactions, request, context)
+        if "first_items" not in self.honours and request.first_items is not None:
+            itemsets = of_first_items(itemsets, transactions, request)
         if "min_count" not in self.honours:
             itemsets = itemsets[(itemsets.counts >= request.min_count) & (itemsets.length > 0)]
         if "max_length" not in self.honours and request.max_length:

@@ -1,9 +1,10 @@
 """What a search is asked for, in whole counts."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workbench.errors import LimitError
+from workbench.kernels import Flags
 
 DEFAULT_MAX_PATTERNS = 20_000_000
 
@@ -16,6 +17,8 @@ class Request:
     """In the units of the transactions' weights. At least 1."""
     max_length: int | None = None
     max_patterns: int = DEFAULT_MAX_PATTERNS
+    first_items: Flags | None = field(default=None, compare=False)
+    """On an engine, by id: only the itemsets whose rarest item is one of these are wanted."""
 
     def too_many_itemsets(self) -> LimitError:
         """The error for a search that has passed `max_patterns`."""

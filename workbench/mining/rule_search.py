@@ -8,6 +8,7 @@ family. On the left it would change no count, and on the right its rule has conf
 no longer rule can beat.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ from workbench.mining.pattern_tree import (
     list_node,
 )
 from workbench.mining.request import DEFAULT_MAX_PATTERNS, Request
+from workbench.mining.spread import searched
 from workbench.mining.tasks import grow_trees
 from workbench.mining.walk import Walk, keep_useful, last_family, walk_from, write_path
 
@@ -89,7 +91,21 @@ def search_rules(
     context: Context,
 ) -> Rules:
     """The rules that `splits` asks for. With `skip_redundant`, some redundant ones are missing."""
+    try:
+        return searched(
+            partial(_walked, splits, skip_redundant), transactions, request, context, True
+        )
+    except LimitError:
+        raise splits.too_many_rules("hold or would have to be tried") from None
 
+
+def _walked(
+    splits: RuleRequest,
+    skip_redundant: bool,
+    transactions: Transactions,
+    request: Request,
+    context: Context,
+) -> Rules:
     def search(database: Database, first_items: Counts, tree: PatternTree) -> None:
         rules = _Wanted(
             frozen(splits.may_be_left, np.bool_),
@@ -103,11 +119,7 @@ def search_rules(
         _search(rules, database, first_items, tree)
 
     database = frequent_database(transactions, request.min_count, context, whole=True)
-    try:
-        trees = grow_trees(search, database, request, context)
-    except LimitError:
-        raise splits.too_many_rules("hold or would have to be tried") from None
-    nodes, listed = listed_nodes(trees)
+    nodes, listed = listed_nodes(grow_trees(search, database, request, context))
     left, right = nodes["parent"][listed], nodes["item"][listed]
     labels = transactions.labels
     return Rules(

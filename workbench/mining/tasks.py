@@ -39,6 +39,8 @@ def grow_trees(
 ) -> list[Findings]:
     """The tree of each batch of first items."""
     rarest_first = np.arange(len(database.baskets.ids))[::-1]
+    if request.first_items is not None:
+        rarest_first = rarest_first[request.first_items[database.baskets.ids[rarest_first]]]
     batches = min(
         _BATCHES, len(rarest_first), 4 + len(database.baskets.entries) // _ENTRIES_PER_BATCH
     )

@@ -21,7 +21,7 @@ from workbench.pipeline.plan import Placed, Plan, Route, type_name
 from workbench.pipeline.source import TOP_KEYS, Key, Source
 from workbench.record import Run
 from workbench.registry import Registry
-from workbench.steps import STAGES, Loader, Miner, RunLoader, Step, Validator, title_of
+from workbench.steps import STAGES, Engine, Loader, Miner, RunLoader, Step, Validator, title_of
 from workbench.wording import listed, named, quoted, suggestion
 
 MOST_BRANCHES = 200
@@ -105,7 +105,23 @@ class _Checker:
             validator=self.validator(top, loaded, routes),
         )
         self.check_outputs(plan)
-        return plan
+        return replace(plan, engine=self.engine(top, plan, given))
+
+    def engine(self, top: dict[str, Any], plan: Plan, given: type | None) -> Placed[Engine] | None:
+        written = _steps_in(top, "engine")
+        if len(written) > 1:
+            self.fault(("engine",), "a pipeline has one step under `engine`, or none.")
+        if not written or not (engine := self.step("engine", *written[0], [None])[0]):
+            return None
+        if given:
+            self.fault(written[0][0], f"{engine.title}: an engine reads files, so it needs `load`.")
+        for placed in plan.steps():
+            on_client = placed.step.stage in ("filter", "report")
+            if not on_client and (reason := engine.step.refusal(placed.step)):
+                self.faults.append(
+                    f"{placed.where}: this cannot run on {engine.step.name}: {reason}"
+                )
+        return engine
 
     def gives_values(self, encoders: list[Placed[Any]]) -> bool:
         return bool(self.faults) or any(one.step.gives_values() for one in encoders)

@@ -50,8 +50,8 @@ def _sentence(problem: ErrorDetails, names: list[str]) -> str:
     within = f"{key[0]}: " if len(key) > 1 else ""
     if kind == "extra_forbidden":
         name = str(key[-1])
-        if "@" in name or name.startswith("url:"):  # The name may be a piece of a password.
-            return "put a space after `url:`, and quotes around the URL."
+        if "@" in name or "://" in name or name.startswith("url:"):  # It may hold a password.
+            return "put a space after the option's colon, and quotes around the URL."
         hint = "Put a space after the colon." if ":" in name else suggestion(name, names)
         return f"{within}unknown option {quoted(name)}.{'' if within else ' ' + hint}"
     if kind == "missing":

@@ -10,7 +10,17 @@ from workbench.data.result import Result
 from workbench.data.transactions import Transactions
 from workbench.pipeline.source import Source
 from workbench.registry import Registry
-from workbench.steps import Encoder, Filter, Loader, Miner, Reporter, Step, Validator, title_of
+from workbench.steps import (
+    Encoder,
+    Engine,
+    Filter,
+    Loader,
+    Miner,
+    Reporter,
+    Step,
+    Validator,
+    title_of,
+)
 
 AnyStep = TypeVar("AnyStep", bound=Step, covariant=True)
 
@@ -64,6 +74,7 @@ class Plan:
     refilters: list[Placed[Filter]] = field(default_factory=list)
     """The filters for each branch of an earlier run, which the loader gives."""
     validator: Placed[Validator] | None = None
+    engine: Placed[Engine] | None = None
     describes_data: bool = True
     """False if only the results are wanted, and not the profile of what was mined."""
 
@@ -72,7 +83,7 @@ class Plan:
         steps: list[Placed[Step]] = [*filter(None, [self.loader, self.validator]), *self.encoders]
         for route in self.routes:
             steps += [*route.encoders, route.miner, *route.filters]
-        return [*steps, *self.refilters, *self.reporters]
+        return [*steps, *self.refilters, *self.reporters, *filter(None, [self.engine])]
 
     def inputs(self) -> list[Path]:
         """The files that the run reads, the pipeline's own and its plugins included."""

@@ -15,12 +15,13 @@ from workbench.context import Context
 from workbench.data.patterns import Patterns
 from workbench.data.result import Result
 from workbench.data.rules import Rules
-from workbench.data.spelling import notes_on_ids
+from workbench.data.spelling import Spellings
 from workbench.data.transactions import Transactions
 from workbench.discovery import CRASHES
 from workbench.errors import InputError, LimitError, WorkbenchError
 from workbench.events import Event
 from workbench.pipeline.group_filters import keep_in_each_group
+from workbench.pipeline.on_engine import engine_at_work
 from workbench.pipeline.plan import Placed, Plan, Route, around_split, type_name
 from workbench.pipeline.provenance import checksumming, versions
 from workbench.pipeline.recipe import Recipe
@@ -119,9 +120,12 @@ class _Runner:
             context.note(failure)
         records: list[StepRecord] = []
         recipe = Recipe(plan)
-        with checksumming(recipe.inputs) as checksums:
-            data = self.prepare(data, records)
-            branches = tuple(self.branch(route, data, records.copy()) for route in plan.routes)
+        with checksumming({} if plan.engine else recipe.inputs) as checksums:
+            if plan.engine:
+                branches = self.branches_on_engine()
+            else:
+                data = self.prepare(data, records)
+                branches = tuple(self.branch(route, data, records.copy()) for route in plan.routes)
             inputs = [checksum.result() for checksum in checksums]
         provenance = recipe.pipeline(), inputs, versions(plan)
         run = Run(plan.title, plan.source.data, branches, context.notes, *provenance)
@@ -138,12 +142,27 @@ class _Runner:
                 placed.step.write(replace(run, branches=branches), own)
         return run
 
+    def context_of(self, route: Route) -> Context:
+        return replace(self.context, branch=route.label if len(self.plan.routes) > 1 else "")
+
+    def branches_on_engine(self) -> tuple[Branch, ...]:
+        branches = []
+        with engine_at_work(self.plan, self.context, self.watching, self.blaming) as encoded:
+            for route in self.plan.routes:
+                context = self.context_of(route)
+                data, records = encoded(route, context if route.encoders else self.context)
+                branches.append(self.mined(route, data, records.copy(), context))
+        return tuple(branches)
+
     def branch(self, route: Route, data: Any, records: list[StepRecord]) -> Branch:
-        context = replace(self.context, branch=route.label if len(self.plan.routes) > 1 else "")
+        context = self.context_of(route)
         if self.validation:
             data = self.validation.prepare(route, data, records, context)
         else:
             data = self.encode(route.encoders, data, records, context)
+        return self.mined(route, data, records, context)
+
+    def mined(self, route: Route, data: Any, records: list[StepRecord], context: Context) -> Branch:
         offers = self.constraints(route, data, context)
         mining = replace(context, constraints=tuple(offers.values()), honoured=set())
         result = self.perform(route.miner, route.miner.step.mine, records, mining, data)
@@ -263,6 +282,8 @@ def _as_taken(step: Step, result: Any) -> Any:
 
 def _note_spellings(given: object, context: Context) -> None:
     if isinstance(given, Transactions):
-        on_ids = [] if given.basket_ids is None else notes_on_ids(given.basket_ids)
+        on_ids = (
+            [] if given.basket_ids is None else Spellings.of_ids(given.basket_ids).notes_on_ids()
+        )
         for note in given.spellings.notes() + on_ids:
             context.note(note)

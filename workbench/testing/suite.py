@@ -13,7 +13,7 @@ from workbench.data.result import Result
 from workbench.data.transactions import Transactions
 from workbench.measures import Measure
 from workbench.mining import ItemsetMiner
-from workbench.steps import Encoder, Filter, Loader, Miner, Reporter, Step, Validator
+from workbench.steps import Encoder, Engine, Filter, Loader, Miner, Reporter, Step, Validator
 from workbench.testing import common, judging, learning, loading, trials, writing
 from workbench.views import View
 
@@ -109,6 +109,8 @@ def checks(
     """
     own = subject if isinstance(subject, type) else type(subject)
     kind = next((kind for kind in _KINDS if issubclass(own, kind)), None)
+    if issubclass(own, Engine):
+        raise TypeError("there are no checks for an engine: compare its results with a local run's")
     if kind is None or isinstance(subject, type) == (kind is Measure):
         raise TypeError(f"checks takes a step class, a Measure or a View class, not {subject!r}")
     if isinstance(data, str | bytes) != (kind is Loader) and data is not None:

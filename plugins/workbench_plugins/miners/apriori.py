@@ -195,6 +195,9 @@ class Apriori(CompiledMiner):
             )
         return self
 
+    def needs_whole(self) -> str | None:
+        return "`explain` counts every candidate." if self.explain else super().needs_whole()
+
     def mine(self, transactions: Transactions, context: Context) -> Patterns:
         patterns = super().mine(transactions, context)
         if self.explain:

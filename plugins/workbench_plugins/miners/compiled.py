@@ -10,7 +10,9 @@ from workbench.mining import Baskets, SearchKernel, frequent_database, search_by
 class CompiledMiner(ItemsetMiner):
     """Subclasses give the kernel."""
 
-    honours: ClassVar[frozenset[str]] = frozenset({"min_count", "max_length", "max_patterns"})
+    honours: ClassVar[frozenset[str]] = frozenset(
+        {"min_count", "max_length", "max_patterns", "first_items"}
+    )
 
     @abstractmethod
     def kernel_for(self, baskets: Baskets) -> SearchKernel:
