@@ -25,7 +25,7 @@ _SECRET_OPTION = re.compile(
     r"(passw|pwd|secret|token|api_?key|credential)(?!.*_env$)", re.IGNORECASE
 )
 _URL_LOGIN = re.compile(r"(?<=://)[^/\s]*@")
-_FILE_URL = re.compile(r"[\w+]+:///")
+_FILE_URL = re.compile(r"\w+://.*::file://|[\w+]+:///")
 
 
 class Recipe:
@@ -116,7 +116,7 @@ def _fixed_folder(path: Path) -> Path:
 
 
 def _safe_address(value: Any, files: list[str]) -> Any:
-    """A loader's URL without its login. One with no host, as `sqlite:///a.db`, is the file's."""
+    """A loader's URL without its login. `sqlite:///a.db` or `zip://*::file://a` is the file's."""
     if not isinstance(value, str):
         return value
     if files and (scheme := _FILE_URL.match(value)):
