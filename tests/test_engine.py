@@ -1,17 +1,20 @@
 """The Dask engine, on real worker processes, against a local run of the same pipeline."""
 
 import _thread
+import os
 import socket
 import subprocess
 import sys
 import threading
 import time
 import zipfile
+from contextlib import contextmanager
 from types import ModuleType
 
 import pandas as pd
 import psutil
 import pytest
+from distributed import Client
 
 import clustered
 import workbench
@@ -85,6 +88,12 @@ def test_an_empty_result_is_explained(engine, lines):
     mine = RULES | {"min_support": 0.9}
     run = assert_as_local({"load": lines, "encode": LONG, "mine": mine}, engine)
     assert "No rules: min_support 0.9" in run.notes[-1]
+
+
+def test_no_row_is_left(engine, lines):
+    encode = [{"use": "where", "column": "Quantity", "above": 9}, LONG]
+    run = workbench.run({"load": lines, "encode": encode, "mine": RULES, "engine": engine})
+    assert (len(run.result), run.notes[-1]) == (0, "No rules: the data has no baskets.")
 
 
 @pytest.mark.parametrize("order", ["Order", "Item", "Day"])
@@ -245,6 +254,45 @@ def test_a_script_starts_its_own_cluster_which_is_gone_afterwards(lines, tmp_pat
     assert done.stdout == f"{len(workbench.run(pipeline).result)} 0\n", done.stderr
     assert "distributed" not in done.stderr
     assert list((tmp_path / "spill").iterdir()) == []
+
+
+@contextmanager
+def dask_command(*arguments):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    pages = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-m", "dask", *map(str, arguments), *pages]
+    with subprocess.Popen(command, env=environment, **quiet) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize(("victim", "words"), [(0, "went away"), (1, "workers have left")])
+def test_a_cluster_from_dasks_commands_that_ends(lines, tmp_path, monkeypatch, victim, words):
+    monkeypatch.setattr(tasks, "PATIENCE", 0.1)
+    facts, mine = (
+        tmp_path / "facts.json",
+        {"use": "endless", "min_count": 1, "folder": str(tmp_path)},
+    )
+    with (
+        dask_command("scheduler", "--port", 0, "--scheduler-file", facts) as scheduler,
+        dask_command(
+            "worker", "--no-nanny", "--scheduler-file", facts, "--local-directory", tmp_path
+        ) as worker,
+    ):
+        assert wait_for(facts)
+        with Client(scheduler_file=facts, set_as_default=False) as own:
+            own.wait_for_workers(1, timeout=60)
+            engine = {"use": "dask", "scheduler": own.scheduler.address}
+        pipeline = {"load": lines, "encode": LONG, "mine": mine, "engine": engine}
+        kill = [scheduler, worker][victim].kill
+        killer = threading.Thread(target=lambda: wait_for(tmp_path / "started") and kill())
+        killer.start()
+        with pytest.raises(PipelineError, match=words):
+            workbench.run(pipeline, plugins=[clustered])
+        killer.join()
 
 
 def test_a_scheduler_that_cannot_be_reached(lines, monkeypatch):

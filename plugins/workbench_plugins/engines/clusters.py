@@ -7,11 +7,11 @@ import signal
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import metadata
+from multiprocessing import resource_tracker
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 import dask
 from distributed import Client, LocalCluster
@@ -55,31 +55,38 @@ def local(workers: int, memory_limit: int | None, spill_to: Path | None) -> Iter
     """A client of a new cluster on loopback, which ends with its files when the client does."""
     if spill_to:
         spill_to.mkdir(parents=True, exist_ok=True)
-    with (
-        _quiet(),
-        _without_main(),
-        tempfile.TemporaryDirectory(prefix="workbench-", dir=spill_to) as folder,
-        dask.config.set(
-            {"temporary-directory": folder, "distributed.worker.profile.enabled": False}
-        ),
-        LocalCluster(
-            n_workers=workers,
-            threads_per_worker=1,
-            host=_LOOPBACK,
-            dashboard_address=f"{_LOOPBACK}:0",
-            scheduler_kwargs={"dashboard": False},
-            memory_limit=memory_limit or "auto",
-            silence_logs=logging.CRITICAL,
-            preload=[__name__],
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
-        yield client
+    with ExitStack() as running:
+        running.enter_context(_quiet())
+        running.enter_context(_without_main())
+        folder = running.enter_context(tempfile.TemporaryDirectory("", "workbench-", spill_to))
+        settings = {"temporary-directory": folder, "distributed.worker.profile.enabled": False}
+        running.enter_context(dask.config.set(settings))
+        with _deaf_to_ctrl_c():
+            cluster = LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host=_LOOPBACK,
+                dashboard_address=f"{_LOOPBACK}:0",  # Its status pages are served in any case.
+                scheduler_kwargs={"dashboard": False},
+                memory_limit=memory_limit or "auto",
+                silence_logs=logging.CRITICAL,
+            )
+            running.enter_context(cluster)
+        yield running.enter_context(Client(cluster, set_as_default=False))
 
 
-def dask_setup(_worker: Any) -> None:
-    """Dask calls this in each local worker. A terminal sends them Ctrl-C, but we end them."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """So are the processes started within. A terminal signals them, but we end them in order."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would undo the mask.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 @contextmanager
