@@ -140,7 +140,7 @@ def run() -> None:
         with tempfile.TemporaryDirectory() as name:
             lines = write_order_lines(baskets, folder := Path(name))
             for support in supports:  # The first row also compiles the kernels.
-                rows.append(_row(folder, baskets, lines, support, has_spark and baskets > 1000))
+                rows.append(_row(folder, baskets, lines, support, has_spark and baskets == 10**6))
                 print(*rows[-1], sep=" | ", file=sys.stderr)
             if baskets == 10**7:
                 moved = _bytes_moved(folder, supports[0])
